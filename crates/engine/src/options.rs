@@ -1,0 +1,30 @@
+//! What a caller may choose about one diagnosis.
+
+use std::time::Duration;
+
+use faultlens_core::Program;
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Effort {
+    Quick,
+    #[default]
+    Normal,
+    Deep,
+}
+
+/// A limit left unset comes from the suite, or else from the default.
+#[derive(Clone, Debug, Default)]
+pub struct Options {
+    pub effort: Effort,
+    /// Threads and programs at once; every core if unset.
+    pub jobs: Option<usize>,
+    /// CPU time for one test.
+    pub time_limit: Option<Duration>,
+    /// Bytes for one test.
+    pub memory_limit: Option<u64>,
+    pub compiler: Option<String>,
+    pub compiler_flags: Vec<String>,
+    pub ignore_exit_code: bool,
+    /// Correct solutions to the same problem.
+    pub references: Vec<Program>,
+}

@@ -1,0 +1,24 @@
+//! C.
+
+mod outline;
+mod syntax;
+
+use faultlens_core::{Outline, Program};
+
+use crate::Language;
+
+pub struct C;
+
+impl Language for C {
+    fn name(&self) -> &'static str {
+        "C"
+    }
+
+    fn extensions(&self) -> &'static [&'static str] {
+        &["c"]
+    }
+
+    fn outline(&self, program: &Program) -> Outline {
+        outline::outline(&syntax::Syntax::parse(program))
+    }
+}

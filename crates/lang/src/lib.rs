@@ -1,0 +1,25 @@
+//! What faultlens knows about each language. Knows nothing of how processes start, or of ranking.
+
+#![forbid(unsafe_code)]
+
+mod c;
+
+use std::path::Path;
+
+use faultlens_core::{Outline, Program};
+
+/// A language is the sum of a few narrow jobs, each a trait with a file of its own.
+pub trait Language: Sync {
+    fn name(&self) -> &'static str;
+    fn extensions(&self) -> &'static [&'static str];
+    /// Never fails: text that does not parse has fewer sites.
+    fn outline(&self, program: &Program) -> Outline;
+}
+
+pub const LANGUAGES: &[&dyn Language] = &[&c::C];
+
+/// The language of a file, by its extension.
+pub fn language_of(path: &Path) -> Option<&'static dyn Language> {
+    let extension = path.extension()?.to_str()?;
+    LANGUAGES.iter().copied().find(|language| language.extensions().contains(&extension))
+}

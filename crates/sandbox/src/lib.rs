@@ -1,0 +1,1 @@
+//! Runs one process tree under limits. Knows nothing of languages or faults.
