@@ -1,0 +1,5 @@
+//! One module a command, each with its `Args` and its `run`.
+
+pub mod completions;
+pub mod fix;
+pub mod locate;
