@@ -7,6 +7,7 @@ use crate::{Fix, LineIndex, Program, Span, Verdict};
 pub const SCHEMA: u32 = 1;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
 pub struct Diagnosis {
     pub schema: u32,
     pub verdict: Verdict,
@@ -60,6 +61,7 @@ impl Diagnosis {
 
 /// A span as people and editors count: lines and characters from 1, the end not included.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
 pub struct Place {
     pub file: String,
     pub line: u32,
@@ -84,6 +86,7 @@ impl Place {
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
 pub struct TestResult {
     pub name: String,
     pub verdict: Verdict,
@@ -97,6 +100,7 @@ pub struct TestResult {
 
 /// How one test fails. Long texts are cut short.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
 pub struct Failure {
     pub input: String,
     pub expected: Option<String>,
@@ -114,6 +118,7 @@ pub struct Failure {
 
 /// The first place where two outputs part. Lines, words and characters count from 1.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
 pub struct Difference {
     pub line: u32,
     pub word: u32,
@@ -126,6 +131,7 @@ pub struct Difference {
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
 pub struct Printed {
     pub text: String,
     pub file: String,
@@ -134,6 +140,7 @@ pub struct Printed {
 
 /// Something said about a place.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
 pub struct Finding {
     #[serde(flatten)]
     pub place: Place,
@@ -141,6 +148,7 @@ pub struct Finding {
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
 pub struct Suspect {
     /// The part of the line most in question.
     #[serde(flatten)]
@@ -152,6 +160,7 @@ pub struct Suspect {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
 #[serde(rename_all = "snake_case")]
 pub enum Severity {
     Red,
@@ -171,12 +180,14 @@ impl Severity {
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
 pub struct Reason {
     pub kind: ReasonKind,
     pub message: String,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
 #[serde(rename_all = "snake_case")]
 pub enum ReasonKind {
     ConfirmedEdit,
@@ -194,6 +205,7 @@ pub enum ReasonKind {
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
 pub struct PartialFix {
     #[serde(flatten)]
     pub edit: Fix,
@@ -203,6 +215,7 @@ pub struct PartialFix {
 
 /// The second paper's summary of a snippet.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
 pub struct FunctionSummary {
     pub name: String,
     #[serde(flatten)]
@@ -217,6 +230,7 @@ pub struct FunctionSummary {
 
 /// A word that a language model doubts.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
 pub struct Candidate {
     #[serde(flatten)]
     pub place: Place,

@@ -8,6 +8,7 @@ use similar::TextDiff;
 use crate::{LineIndex, Place, Program, Replacement};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
 pub struct Fix {
     /// A unified diff.
     pub patch: String,
@@ -22,6 +23,7 @@ pub struct Fix {
 
 /// The text at a place is to become `text`.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
 pub struct Change {
     #[serde(flatten)]
     pub place: Place,
