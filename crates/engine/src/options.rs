@@ -27,4 +27,6 @@ pub struct Options {
     pub ignore_exit_code: bool,
     /// Correct solutions to the same problem.
     pub references: Vec<Program>,
+    /// The words of a command that prints an input, given a seed as its last argument.
+    pub generator: Option<Vec<String>>,
 }

@@ -3,13 +3,18 @@
 #![forbid(unsafe_code)]
 
 mod c;
+mod recipe;
+mod toolchain;
 
 use std::path::Path;
 
 use faultlens_core::{Outline, Program};
 
+pub use recipe::Recipe;
+pub use toolchain::{EXECUTABLE, Goal, ResolvedFlags, Toolchain};
+
 /// A language is the sum of a few narrow jobs, each a trait with a file of its own.
-pub trait Language: Sync {
+pub trait Language: Sync + Toolchain {
     fn name(&self) -> &'static str;
     fn extensions(&self) -> &'static [&'static str];
     /// Never fails: text that does not parse has fewer sites.

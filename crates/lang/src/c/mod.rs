@@ -1,7 +1,9 @@
 //! C.
 
+mod messages;
 mod outline;
 mod syntax;
+mod toolchain;
 
 use faultlens_core::{Outline, Program};
 

@@ -1,0 +1,149 @@
+//! Reads the user's files, within limits and in an order that people expect.
+
+use std::cmp::Ordering;
+use std::fs::{self, File};
+use std::io::Read;
+use std::path::{Component, Path, PathBuf};
+
+use anyhow::{Context, Result, ensure};
+use bstr::{BString, ByteSlice};
+
+const MAX_DEPTH: usize = 16;
+
+/// Reads files until their total size passes a limit.
+pub struct Reader {
+    left: u64,
+    limit: u64,
+    what: &'static str,
+}
+
+impl Reader {
+    pub fn new(what: &'static str, megabytes: u64) -> Self {
+        Self { left: megabytes << 20, limit: megabytes, what }
+    }
+
+    pub fn for_tests() -> Self {
+        Self::new("the tests", 1024)
+    }
+
+    pub fn bytes(&mut self, path: &Path) -> Result<Vec<u8>> {
+        let unreadable = || format!("cannot read {}", path.display());
+        let too_large =
+            || format!("{} takes {} past the limit of {} MB", path.display(), self.what, self.limit);
+        let file = File::open(path).with_context(unreadable)?;
+        let size = file.metadata().with_context(unreadable)?.len();
+        ensure!(size <= self.left, too_large());
+        let mut bytes = Vec::with_capacity(size as usize);
+        file.take(self.left + 1).read_to_end(&mut bytes).with_context(unreadable)?;
+        ensure!(bytes.len() as u64 <= self.left, too_large());
+        self.left -= bytes.len() as u64;
+        Ok(bytes)
+    }
+
+    /// The file as [`tidy`] leaves it.
+    pub fn text(&mut self, path: &Path) -> Result<BString> {
+        let bytes = self.bytes(path)?;
+        refuse_utf16(path, &bytes)?;
+        Ok(tidy(bytes))
+    }
+}
+
+pub fn refuse_utf16(path: &Path, bytes: &[u8]) -> Result<()> {
+    let is_marked = bytes.starts_with(b"\xFF\xFE") || bytes.starts_with(b"\xFE\xFF");
+    ensure!(!(is_marked && bytes.contains(&0)), "{} is saved as UTF-16; save it as UTF-8", path.display());
+    Ok(())
+}
+
+/// Text without its byte-order mark and with plain line ends. Binary data, known by a zero byte, is kept.
+pub fn tidy(mut bytes: Vec<u8>) -> BString {
+    if bytes.find_byte(0).is_none() {
+        if bytes.starts_with(b"\xEF\xBB\xBF") {
+            bytes.drain(..3);
+        }
+        if bytes.find_byte(b'\r').is_some() {
+            bytes = bytes.replace("\r\n", "\n");
+        }
+    }
+    bytes.into()
+}
+
+pub fn folder_of(file: &Path) -> &Path {
+    file.parent().filter(|parent| !parent.as_os_str().is_empty()).unwrap_or(Path::new("."))
+}
+
+/// `path` without `.`, and with `..` only at its start.
+pub fn normalised(path: &Path) -> PathBuf {
+    let mut result = PathBuf::new();
+    for part in path.components() {
+        match (part, result.components().next_back()) {
+            (Component::CurDir, _) | (Component::ParentDir, Some(Component::RootDir)) => {}
+            (Component::ParentDir, Some(Component::Normal(_))) => _ = result.pop(),
+            _ => result.push(part),
+        }
+    }
+    result
+}
+
+pub struct Entry {
+    pub name: String,
+    pub path: PathBuf,
+    pub is_folder: bool,
+}
+
+/// What a folder holds, in natural order.
+pub fn entries(folder: &Path) -> Result<Vec<Entry>> {
+    let entry = |entry: std::io::Result<fs::DirEntry>| {
+        let entry = entry?;
+        let (kind, path) = (entry.file_type()?, entry.path());
+        let is_folder = kind.is_dir() || kind.is_symlink() && path.is_dir();
+        Ok(Entry { name: entry.file_name().to_string_lossy().into_owned(), path, is_folder })
+    };
+    let listed: std::io::Result<Vec<Entry>> = fs::read_dir(folder).and_then(|all| all.map(entry).collect());
+    let mut listed = listed.with_context(|| format!("cannot read the folder {}", folder.display()))?;
+    listed.sort_by(|a, b| natural_order(&a.name, &b.name));
+    Ok(listed)
+}
+
+/// Like [`entries`], without what editors and archivers leave behind.
+pub fn visible_entries(folder: &Path) -> Result<Vec<Entry>> {
+    let mut listed = entries(folder)?;
+    listed.retain(|entry| !entry.name.starts_with('.') && entry.name != "__MACOSX");
+    Ok(listed)
+}
+
+/// Every file below `folder`, each named by its path from there.
+pub fn walk(folder: &Path, list: &dyn Fn(&Path) -> Result<Vec<Entry>>) -> Result<Vec<Entry>> {
+    let (mut files, mut waiting) = (Vec::new(), list(folder)?);
+    waiting.reverse();
+    while let Some(entry) = waiting.pop() {
+        if !entry.is_folder {
+            files.push(entry);
+            continue;
+        }
+        let is_shallow = entry.name.matches('/').count() < MAX_DEPTH;
+        ensure!(
+            is_shallow,
+            "{} lies over {MAX_DEPTH} folders deep; is there a loop of links?",
+            entry.path.display()
+        );
+        let named = |inner: Entry| Entry { name: format!("{}/{}", entry.name, inner.name), ..inner };
+        waiting.extend(list(&entry.path)?.into_iter().rev().map(named));
+    }
+    Ok(files)
+}
+
+/// Orders runs of digits by their value, so that `2` comes before `10`.
+pub fn natural_order(left: &str, right: &str) -> Ordering {
+    fn keys(name: &str) -> impl Iterator<Item = (u8, usize, &[u8])> {
+        name.as_bytes().chunk_by(|a, b| a.is_ascii_digit() && b.is_ascii_digit()).map(|chunk| {
+            match chunk[0] {
+                b'0'..=b'9' => {
+                    let digits = &chunk[chunk.iter().take_while(|&&digit| digit == b'0').count()..];
+                    (b'0', digits.len(), digits)
+                }
+                other => (other, 0, chunk),
+            }
+        })
+    }
+    keys(left).cmp(keys(right)).then_with(|| left.cmp(right))
+}

@@ -1,0 +1,139 @@
+//! Command lines for gcc and clang.
+
+use std::fs;
+use std::path::{self, Path, PathBuf};
+
+use bstr::ByteSlice;
+use faultlens_core::{CompilerMessage, Program};
+
+use super::{C, messages};
+use crate::{EXECUTABLE, Goal, Language, ResolvedFlags, Toolchain};
+
+/// Bounds the search of a folder that a flag names.
+const MAX_ENTRIES: usize = 5000;
+
+impl Toolchain for C {
+    fn compilers(&self) -> &'static [&'static str] {
+        &["gcc", "cc", "clang"]
+    }
+
+    fn installation_advice(&self) -> &'static str {
+        "install gcc or clang (on Debian or Ubuntu, `sudo apt install build-essential`), or name one with --compiler"
+    }
+
+    fn sample(&self) -> Program {
+        Program::single(
+            "sample.c",
+            "#include <stdio.h>\nint main(void) { printf(\"%d\\n\", 6 * 7); return 0; }\n",
+        )
+    }
+
+    fn local_includes(&self, text: &[u8]) -> Vec<String> {
+        let included = |line: &[u8]| {
+            let directive = line.trim_ascii_start().strip_prefix(b"#")?.trim_ascii_start();
+            let quoted = directive.strip_prefix(b"include")?.trim_ascii_start().strip_prefix(b"\"")?;
+            Some(quoted.split_once_str("\"")?.0.to_str().ok()?.to_owned())
+        };
+        let lines = text.strip_prefix(messages::BOM).unwrap_or(text).lines();
+        lines.filter_map(included).filter(|name| Path::new(name).is_relative()).collect()
+    }
+
+    fn is_includable(&self, path: &Path, text: &[u8]) -> bool {
+        match path.extension().and_then(|extension| extension.to_str()) {
+            Some("h" | "inc" | "def") => true,
+            Some("c") => self.outline(&Program::single("", text)).functions.iter().all(|f| f.name != "main"),
+            _ => false,
+        }
+    }
+
+    fn resolve_flags(&self, flags: &[String]) -> ResolvedFlags {
+        let mut resolved = ResolvedFlags::default();
+        let mut words = flags.iter();
+        while let Some(word) = words.next() {
+            let search = ["-I", "-L", "-isystem", "-iquote"].into_iter().find(|flag| word.starts_with(flag));
+            let named = match search {
+                Some(flag) if word == flag => words.next().map_or("", String::as_str),
+                Some(flag) => &word[flag.len()..],
+                None => word,
+            };
+            let whole = path::absolute(named).unwrap_or_default();
+            if let Some(flag) = search {
+                resolved.flags.extend([flag.to_owned(), whole.display().to_string()]);
+                resolved.files.extend(headers_and_libraries(whole));
+            } else if !word.starts_with('-') && whole.is_file() {
+                resolved.flags.push(whole.display().to_string());
+                let beside = fs::read(&whole).map(|text| self.local_includes(&text)).unwrap_or_default();
+                let beside = beside.iter().map(|name| whole.with_file_name(name));
+                resolved.files.extend(beside.filter(|file| file.is_file()).chain([whole.clone()]));
+            } else {
+                resolved.flags.push(word.clone());
+            }
+        }
+        resolved
+    }
+
+    fn arguments(&self, compiler: &Path, goal: Goal, source: &str, flags: &[String]) -> Vec<Vec<String>> {
+        let (before, after): (&[&str], &[&str]) = match goal {
+            Goal::Executable => (&["-O0", "-Wall", "-Wextra", "-pipe", "-o", EXECUTABLE, source], &["-lm"]),
+            Goal::Messages => (&["-Wall", "-Wextra", "-fsyntax-only", source], &[]),
+        };
+        let with = |tuning: &[&str]| {
+            let flags = flags.iter().map(String::as_str);
+            tuning
+                .iter()
+                .chain(before)
+                .copied()
+                .chain(flags)
+                .chain(after.iter().copied())
+                .map(String::from)
+                .collect()
+        };
+        vec![with(tuning(compiler)), with(&[])]
+    }
+
+    fn messages(
+        &self,
+        program: &Program,
+        output: &[u8],
+        file_of: &dyn Fn(&str) -> Option<u32>,
+    ) -> Vec<CompilerMessage> {
+        messages::parse(program, output, file_of)
+    }
+}
+
+pub fn is_clang(compiler: &Path) -> bool {
+    let real = compiler.canonicalize().unwrap_or_default();
+    [compiler, &real]
+        .iter()
+        .any(|path| path.file_name().is_some_and(|name| name.to_string_lossy().contains("clang")))
+}
+
+/// Flags that make messages short and exact and the build quick, and leave the code as it is.
+/// Another linker would be quicker still, but it moves the variables that a stray index hits.
+pub fn tuning(compiler: &Path) -> &'static [&'static str] {
+    if is_clang(compiler) {
+        &["-fno-caret-diagnostics", "-fno-diagnostics-fixit-info", "-Qunused-arguments"]
+    } else {
+        &["-fno-diagnostics-show-caret", "-fdiagnostics-column-unit=byte", "-fno-use-linker-plugin"]
+    }
+}
+
+fn headers_and_libraries(root: PathBuf) -> Vec<PathBuf> {
+    let (mut folders, mut found, mut seen) = (std::collections::VecDeque::from([root]), Vec::new(), 0);
+    while let Some(folder) = folders.pop_front() {
+        for entry in
+            fs::read_dir(folder).into_iter().flatten().flatten().take(MAX_ENTRIES.saturating_sub(seen))
+        {
+            seen += 1;
+            let (path, name) = (entry.path(), entry.file_name().to_string_lossy().into_owned());
+            if entry.file_type().is_ok_and(|kind| kind.is_dir()) {
+                folders.push_back(path);
+            } else if ([".h", ".a", ".so"].iter().any(|end| name.ends_with(end)) || name.contains(".so."))
+                && path.is_file()
+            {
+                found.push(path);
+            }
+        }
+    }
+    found
+}
