@@ -28,16 +28,24 @@ impl Reader {
 
     pub fn bytes(&mut self, path: &Path) -> Result<Vec<u8>> {
         let unreadable = || format!("cannot read {}", path.display());
-        let too_large =
-            || format!("{} takes {} past the limit of {} MB", path.display(), self.what, self.limit);
         let file = File::open(path).with_context(unreadable)?;
         let size = file.metadata().with_context(unreadable)?.len();
-        ensure!(size <= self.left, too_large());
+        ensure!(size <= self.left, self.too_large(path));
         let mut bytes = Vec::with_capacity(size as usize);
         file.take(self.left + 1).read_to_end(&mut bytes).with_context(unreadable)?;
-        ensure!(bytes.len() as u64 <= self.left, too_large());
+        self.given_or_read(Some(bytes), path)
+    }
+
+    /// Counts `given` as the file's contents, or else reads them.
+    pub fn given_or_read(&mut self, given: Option<Vec<u8>>, path: &Path) -> Result<Vec<u8>> {
+        let Some(bytes) = given else { return self.bytes(path) };
+        ensure!(bytes.len() as u64 <= self.left, self.too_large(path));
         self.left -= bytes.len() as u64;
         Ok(bytes)
+    }
+
+    fn too_large(&self, path: &Path) -> String {
+        format!("{} takes {} past the limit of {} MB", path.display(), self.what, self.limit)
     }
 
     /// The file as [`tidy`] leaves it.

@@ -13,10 +13,10 @@ mod sources;
 mod suite;
 
 pub use doctor::{Check, doctor, is_confined};
-pub use files::{natural_order, tidy};
+pub use files::{natural_order, normalised, tidy};
 pub use judge::{Build, Compiler, Executable, Judge, Outcome};
 pub use options::{Effort, Options};
 pub use progress::{Cancelled, Event, Progress, Silent};
 pub use reference::{Reference, complete_suite};
-pub use sources::{load_program, load_references};
+pub use sources::{load_program, load_references, load_unsaved_program};
 pub use suite::{Comparison, Rules, Spacing, Suite, SuiteOptions, Test};

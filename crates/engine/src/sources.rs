@@ -13,9 +13,17 @@ const MAX_FILES: usize = 256;
 
 /// The file at `path`, then the local files that it includes.
 pub fn load_program(path: &Path) -> Result<(Program, &'static dyn Language)> {
-    let shown = path.display();
-    ensure!(path.exists(), "{shown} does not exist");
-    ensure!(path.is_file(), "{shown} is not a file; name the program's source file");
+    load_unsaved_program(path, &|_| None)
+}
+
+/// The same, but an editor's text of a file, where `unsaved` gives one, counts in place of the disk's.
+pub fn load_unsaved_program(
+    path: &Path,
+    unsaved: &dyn Fn(&Path) -> Option<Vec<u8>>,
+) -> Result<(Program, &'static dyn Language)> {
+    let (shown, text) = (path.display(), unsaved(path));
+    ensure!(text.is_some() || path.exists(), "{shown} does not exist");
+    ensure!(text.is_some() || path.is_file(), "{shown} is not a file; name the program's source file");
     let language = language_of(path).with_context(|| {
         let known: Vec<_> =
             LANGUAGES.iter().flat_map(|language| language.extensions()).map(|e| format!(".{e}")).collect();
@@ -25,7 +33,7 @@ pub fn load_program(path: &Path) -> Result<(Program, &'static dyn Language)> {
         )
     })?;
     let mut reader = Reader::new("the program", MAX_MEGABYTES);
-    let text = reader.bytes(path)?;
+    let text = reader.given_or_read(text, path)?;
     refuse_utf16(path, &text)?;
     let name = path.to_str().with_context(|| format!("the path {shown} is not UTF-8; rename it"))?;
     let mut program = Program::single(name, text);
@@ -38,7 +46,7 @@ pub fn load_program(path: &Path) -> Result<(Program, &'static dyn Language)> {
             // One that is missing or refused is the compiler's to report. A link counts as what it leads to.
             let real = included.canonicalize().ok().filter(|real| real.is_file() && !is_known);
             let Some(real) = real.filter(|real| language.is_includable(real, b"")) else { continue };
-            let text = reader.bytes(&included)?;
+            let text = reader.given_or_read(unsaved(&included), &included)?;
             if language.is_includable(&real, &text) {
                 refuse_utf16(&included, &text)?;
                 program.files.push(SourceFile { path: included.display().to_string(), text: text.into() });

@@ -29,7 +29,7 @@ pub struct Test {
     pub made_up: bool,
 }
 
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct Suite {
     pub tests: Vec<Test>,
     pub comparison: Comparison,
@@ -81,20 +81,26 @@ impl Suite {
             }
         };
         if let Some(tolerance) = options.float_tolerance {
-            ensure!(
-                tolerance >= 0.0 && tolerance.is_finite(),
-                "--float-tolerance must be 0 or more, such as 1e-6"
-            );
-            let of_tests = suite.rules.values_mut().map(|rules| &mut rules.comparison);
-            for comparison in of_tests.chain([&mut suite.comparison]) {
-                *comparison = comparison.with_tolerance(tolerance);
-            }
+            suite.set_tolerance(tolerance)?;
         }
         if let Some(checker) = &options.checker {
             ensure!(checker.exists(), "the checker {} does not exist", checker.display());
             suite.checker = Some(checker.clone());
         }
         Ok(suite)
+    }
+
+    /// Accepts numbers within `tolerance`, in every test.
+    pub fn set_tolerance(&mut self, tolerance: f64) -> Result<()> {
+        ensure!(
+            tolerance >= 0.0 && tolerance.is_finite(),
+            "--float-tolerance must be 0 or more, such as 1e-6"
+        );
+        let of_tests = self.rules.values_mut().map(|rules| &mut rules.comparison);
+        for comparison in of_tests.chain([&mut self.comparison]) {
+            *comparison = comparison.with_tolerance(tolerance);
+        }
+        Ok(())
     }
 
     /// How `test` is compared. In a problem package this can differ from one group of tests to the next.
