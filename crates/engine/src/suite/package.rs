@@ -8,7 +8,7 @@ use anyhow::{Context, Result, bail, ensure};
 use serde_yaml_ng::Value;
 
 use super::{Comparison, Rules, Spacing, Suite, folder};
-use crate::files::{Reader, visible_entries};
+use crate::files::{Reader, folder_of, visible_entries};
 
 const DEFAULT_COMPARISON: Comparison = Comparison {
     spacing: Spacing::Words,
@@ -23,7 +23,13 @@ pub fn is_package(folder: &Path) -> bool {
 
 /// The package that `source` lies in, as far down as `submissions/accepted/NAME/`.
 pub fn around(source: &Path) -> Option<PathBuf> {
-    source.canonicalize().ok()?.ancestors().take(5).find(|folder| is_package(folder)).map(Path::to_owned)
+    folder_of(source)
+        .canonicalize()
+        .ok()?
+        .ancestors()
+        .take(4)
+        .find(|folder| is_package(folder))
+        .map(Path::to_owned)
 }
 
 pub fn load(root: &Path, source: &Path) -> Result<Suite> {

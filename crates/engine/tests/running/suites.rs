@@ -1,0 +1,88 @@
+//! Tests folders, and the files of other tools.
+
+use std::time::Duration;
+
+use faultlens_engine::complete_suite;
+
+use super::*;
+
+#[test]
+fn tests_are_found_beside_the_source_in_natural_order() {
+    for place in ["tests/", "test/", ""] {
+        let names = ["10.in", "10.out", "2.in", "2.ans", "a [1].in", "a [1].out", "._2.in"]
+            .map(|n| format!("{place}{n}"));
+        let suite = Folder::with(&names.each_ref().map(|name| (name.as_str(), ""))).suite().unwrap();
+        assert_eq!(suite.tests.iter().map(|test| &test.name).collect::<Vec<_>>(), ["2", "10", "a [1]"]);
+    }
+}
+
+#[test]
+fn untidy_tests_equal_clean_ones() {
+    let load = |mark: &str, end: &str| {
+        let names = ["tests/1.in", "tests/1.out", "tests/1.args", "tests/1.files/data"];
+        Folder::with(&names.map(|name| (name, format!("{mark}1 2{end}3{end}")))).suite().unwrap().tests
+    };
+    assert_eq!(load("\u{feff}", "\r\n"), load("", "\n"));
+}
+
+#[test]
+fn arguments_and_files_reach_the_program() {
+    let folder = Folder::with(&[
+        ("tests/1.args", "'two words' in/data.in"),
+        ("tests/1.files/in/data.in", "x"),
+        ("tests/1.out", "two words x"),
+    ]);
+    let body = "printf(\"%s %c\", argv[1], getc(fopen(argv[2], \"r\")));";
+    let seen = outcomes(&program(body), &folder.suite().unwrap(), &Options::default());
+    assert!(matches!(&seen[..], [only] if only.verdict.is_good()));
+}
+
+#[test]
+fn a_suite_that_cannot_be_used_says_what_to_do() {
+    let cases: [(&[(&str, &[u8])], &str); 5] = [
+        (&[("a.c", b"")], "no tests found"),
+        (&[("tests/1.in", b"")], "add it (1.out)"),
+        (&[("tests/1.in", b""), ("tests/1.out", b""), ("tests/2.out", b"")], "2.out has no input"),
+        (&[("tests/1.in", b"\xFF\xFE1\0"), ("tests/1.out", b"")], "UTF-16"),
+        (&[("tests/1.args", b"'open"), ("tests/1.out", b"")], "unclosed quote"),
+    ];
+    for (files, words) in cases {
+        assert_refused(Folder::with(files).suite(), words);
+    }
+}
+
+#[test]
+fn a_helper_file_gives_tests_and_limits() {
+    let problem = r#"{"name": "A", "timeLimit": 1500, "memoryLimit": 256, "tests": [{"id": 7, "input": "1\r\n", "output": "2"}]}"#;
+    let suite = Folder::with(&[(&format!(".cph/.a.c_{}.prob", "0f".repeat(16)), problem)]).suite().unwrap();
+    assert_eq!(suite.tests, [test("1\n", "2")]);
+    assert_eq!((suite.time_limit, suite.memory_limit), (Some(Duration::from_millis(1500)), Some(256 << 20)));
+}
+
+#[test]
+fn missing_outputs_come_from_a_reference_that_works() {
+    let folder = Folder::with(&[("tests/1.in", "a"), ("tests/2.in", "b"), ("tests/2.out", "given")]);
+    let complete = |body| {
+        let mut suite = Suite::load(
+            &folder.path("a.c"),
+            &SuiteOptions { has_reference: true, ..SuiteOptions::default() },
+        )?;
+        complete_suite(
+            &mut suite,
+            language(),
+            &Options { references: vec![program(body)], ..Options::default() },
+            &Silent,
+        )?;
+        Ok(suite.tests.into_iter().flat_map(|test| test.expected).collect::<Vec<_>>())
+    };
+    assert_refused(complete("abort();"), "crashes with signal 6 on test 1");
+    assert_eq!(complete("putchar(getchar());").unwrap(), ["a", "given"]);
+}
+
+#[test]
+fn a_lone_input_passes_whatever_is_printed() {
+    let folder = Folder::with(&[("crash.txt", "x")]);
+    let options = SuiteOptions { input: Some(folder.path("crash.txt")), ..SuiteOptions::default() };
+    let suite = Suite::load(&folder.path("a.c"), &options).unwrap();
+    assert!(outcomes(&program("puts(\"anything\");"), &suite, &Options::default())[0].verdict.is_good());
+}
