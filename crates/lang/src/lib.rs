@@ -5,16 +5,18 @@
 mod c;
 mod recipe;
 mod toolchain;
+mod simulator;
 
 use std::path::Path;
 
 use faultlens_core::{Outline, Program};
 
 pub use recipe::Recipe;
+pub use simulator::{Flip, Luck, SIMULATOR_STACK, Sample, Setting, Simulation, Simulator};
 pub use toolchain::{EXECUTABLE, Goal, ResolvedFlags, Toolchain};
 
 /// A language is the sum of a few narrow jobs, each a trait with a file of its own.
-pub trait Language: Sync + Toolchain {
+pub trait Language: Sync + Toolchain + Simulation {
     fn name(&self) -> &'static str;
     fn extensions(&self) -> &'static [&'static str];
     /// Never fails: text that does not parse has fewer sites.

@@ -1,6 +1,7 @@
 //! C.
 
 mod messages;
+mod interpreter;
 mod outline;
 mod syntax;
 mod toolchain;
