@@ -2,21 +2,25 @@
 
 #![forbid(unsafe_code)]
 
+mod answers;
 mod c;
+mod edits;
 mod recipe;
-mod toolchain;
 mod simulator;
+mod toolchain;
 
 use std::path::Path;
 
 use faultlens_core::{Outline, Program};
 
+pub use answers::Answers;
+pub use edits::{Clues, Edits, GAP, Hole, Piece, Term};
 pub use recipe::Recipe;
 pub use simulator::{Flip, Luck, SIMULATOR_STACK, Sample, Setting, Simulation, Simulator};
 pub use toolchain::{EXECUTABLE, Goal, ResolvedFlags, Toolchain};
 
 /// A language is the sum of a few narrow jobs, each a trait with a file of its own.
-pub trait Language: Sync + Toolchain + Simulation {
+pub trait Language: Sync + Toolchain + Simulation + Edits {
     fn name(&self) -> &'static str;
     fn extensions(&self) -> &'static [&'static str];
     /// Never fails: text that does not parse has fewer sites.

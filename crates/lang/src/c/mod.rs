@@ -1,7 +1,8 @@
 //! C.
 
-mod messages;
+mod edits;
 mod interpreter;
+mod messages;
 mod outline;
 mod syntax;
 mod toolchain;
