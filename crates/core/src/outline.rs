@@ -28,6 +28,17 @@ pub enum SiteKind {
     Definition,
 }
 
+impl SiteKind {
+    pub fn is_condition(self) -> bool {
+        matches!(self, Self::Branch | Self::Loop)
+    }
+
+    /// Whether coverage says if a site of this kind matters to a run.
+    pub fn runs(self) -> bool {
+        !matches!(self, Self::Declaration | Self::Definition)
+    }
+}
+
 /// A simple statement, a condition or a declaration. Sites never overlap.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Site {
@@ -59,6 +70,22 @@ impl Outline {
     pub fn site_from(&self, span: Span) -> Option<SiteId> {
         let index = self.sites.partition_point(|s| (s.span.file, s.span.end) <= (span.file, span.start));
         self.sites.get(index).filter(|site| site.span.file == span.file).map(|_| index as SiteId)
+    }
+
+    /// The site that holds the start of `span`, or else the nearest one in that file.
+    pub fn site_near(&self, span: Span) -> Option<SiteId> {
+        let next = self.sites.partition_point(|s| (s.span.file, s.span.end) <= (span.file, span.start));
+        let gap = |&index: &usize| {
+            let site = self.sites[index].span;
+            site.start.saturating_sub(span.end)
+                + span.start.saturating_sub(site.end)
+                + u32::from(index < next && span.start < span.end)
+        };
+        let around = (next.saturating_sub(1)..self.sites.len().min(next + 1)).rev();
+        around
+            .filter(|&index| self.sites[index].span.file == span.file)
+            .min_by_key(gap)
+            .map(|index| index as SiteId)
     }
 
     pub fn site(&self, id: SiteId) -> &Site {

@@ -3,20 +3,30 @@
 #![forbid(unsafe_code)]
 
 pub mod bench;
+mod diagnose;
 mod doctor;
+pub mod evidence;
 mod files;
 mod judge;
+mod observations;
+mod observe;
 mod options;
 mod progress;
+mod rank;
 mod reference;
+mod search;
 mod sources;
 mod suite;
 
+pub use diagnose::diagnose;
 pub use doctor::{Check, doctor, is_confined};
 pub use files::{natural_order, normalised, tidy};
 pub use judge::{Build, Compiler, Executable, Judge, Outcome};
+pub use observations::*;
+pub use observe::observe;
 pub use options::{Effort, Options};
 pub use progress::{Cancelled, Event, Progress, Silent};
+pub use rank::{Formula, Ranker, Score};
 pub use reference::{Reference, complete_suite};
 pub use sources::{load_program, load_references, load_unsaved_program};
 pub use suite::{Comparison, Rules, Spacing, Suite, SuiteOptions, Test};

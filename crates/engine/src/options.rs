@@ -16,6 +16,10 @@ pub enum Effort {
 #[derive(Clone, Debug, Default)]
 pub struct Options {
     pub effort: Effort,
+    /// It decides what evidence is gathered.
+    pub ranker: crate::Ranker,
+    /// A language model in place of the shipped one.
+    pub model: Option<std::path::PathBuf>,
     /// Threads and programs at once; every core if unset.
     pub jobs: Option<usize>,
     /// CPU time for one test.
@@ -25,6 +29,8 @@ pub struct Options {
     pub compiler: Option<String>,
     pub compiler_flags: Vec<String>,
     pub ignore_exit_code: bool,
+    /// Even after one test has passed the limit, as marks require.
+    pub whole_limit_for_each_test: bool,
     /// Correct solutions to the same problem.
     pub references: Vec<Program>,
     /// The words of a command that prints an input, given a seed as its last argument.

@@ -1,7 +1,11 @@
 //! Where a program and its edits are run for evidence. Verdicts never come from here.
 
+mod simulated;
+
 use anyhow::Result;
 use faultlens_core::{Caps, Edit, Input, Outline, Program, Run, Trace};
+
+pub use simulated::SimulatedBench;
 
 /// One run to make: an index into the bench's inputs, and where to stop it.
 #[derive(Clone, Copy, Debug)]
@@ -32,12 +36,18 @@ pub trait Bench: Sync {
     /// Runs each edit of `program` as its trial asks. An edit that cannot be built is never asked.
     fn try_edits(&self, program: &Program, edits: &[&Edit], trials: &mut [&mut dyn Trial]) -> Result<()>;
 
-    /// Roughly what building one more edit of `program` and starting one run cost, in steps.
     fn overheads(&self, program: &Program) -> Overheads;
 }
 
+/// Rough costs, in units of work: the 20 ns or so that a simulator takes for one step.
 #[derive(Clone, Copy, Debug)]
 pub struct Overheads {
+    /// One call of the bench, however few its edits.
+    pub call: u64,
+    /// Building one more edit.
     pub edit: u64,
+    /// Starting one run.
     pub run: u64,
+    /// A hundred steps of a run.
+    pub hundred_steps: u64,
 }

@@ -1,0 +1,191 @@
+//! All that was seen of one program. Ranking needs nothing else, so this can be stored and ranked later.
+
+use bstr::BString;
+use faultlens_core::{
+    CompilerMessage, Edit, End, Fault, Hits, Outline, Print, Program, Replacement, SiteId, Span, Verdict,
+};
+use serde::{Deserialize, Serialize};
+
+use crate::Test;
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Observations {
+    pub language: String,
+    pub program: Program,
+    pub outline: Outline,
+    /// The plain build's errors and warnings.
+    pub messages: Vec<CompilerMessage>,
+    /// Empty if the program does not compile.
+    pub tests: Vec<TestRecord>,
+    pub search: Findings,
+    /// The tokens that the language model least expects, with their surprise in nats.
+    pub surprises: Vec<Surprise>,
+    /// For a program that does not compile.
+    pub mending: Option<Mending>,
+    pub notes: Vec<String>,
+    #[serde(skip)]
+    pub(crate) made_up: Vec<Test>,
+}
+
+impl Observations {
+    pub fn new(language: &str, program: Program, outline: Outline) -> Self {
+        Self {
+            language: language.to_owned(),
+            program,
+            outline,
+            messages: Vec::new(),
+            tests: Vec::new(),
+            search: Findings::default(),
+            surprises: Vec::new(),
+            mending: None,
+            notes: Vec::new(),
+            made_up: Vec::new(),
+        }
+    }
+
+    /// That of the first test that fails.
+    pub fn verdict(&self) -> Verdict {
+        if self.messages.iter().any(|message| message.is_error) {
+            return Verdict::CompileError;
+        }
+        self.failing().next().map_or(Verdict::Accepted, |test| test.verdict)
+    }
+
+    pub fn failing(&self) -> impl Iterator<Item = &TestRecord> {
+        self.tests.iter().filter(|test| !test.verdict.is_good())
+    }
+
+    /// The failing tests that faultlens made up, for the user to keep.
+    pub fn made_up_tests(&self) -> &[Test] {
+        &self.made_up
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct TestRecord {
+    pub name: String,
+    /// From the plain build. All below is from probes, and may be empty.
+    pub verdict: Verdict,
+    pub made_up: bool,
+    pub coverage: Vec<Hits>,
+    pub faults: Vec<Fault>,
+    /// For a crash or a hang: the site that ran last, then the calls that led to it.
+    pub stack: Vec<SiteId>,
+    /// For the first few failing tests.
+    pub detail: Option<Box<Detail>>,
+}
+
+impl TestRecord {
+    pub fn hits(&self, site: SiteId) -> Option<Hits> {
+        self.coverage.binary_search_by_key(&site, |hits| hits.site).ok().map(|at| self.coverage[at])
+    }
+}
+
+/// One failing run, close up.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Detail {
+    /// The starts of the input and of both outputs.
+    pub input: BString,
+    pub expected: Option<BString>,
+    pub output: BString,
+    pub end: End,
+    pub difference: Option<Parting>,
+    /// Who printed `output`. Empty if the probed run printed something else.
+    pub prints: Vec<Print>,
+    /// The site that printed the first wrong byte.
+    pub culprit: Option<SiteId>,
+    /// The site that printed last, where output is missing.
+    pub last_print: Option<SiteId>,
+    /// The sites on which the failure depends, each with the fewest dependences that lead from it there.
+    pub slice: Vec<(SiteId, u32)>,
+    /// From the failure back through the values that led to it.
+    pub chain: Vec<(SiteId, Option<String>)>,
+    /// Pairs of a site and another that read its value, each once.
+    pub flows: Vec<(SiteId, SiteId)>,
+}
+
+/// Where the output parts from the expected one.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Parting {
+    pub shown: faultlens_core::Difference,
+    /// The word at that place in each; empty at its end, and one character of white space or punctuation.
+    pub expected: BString,
+    pub actual: BString,
+}
+
+/// What editing the program showed.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Findings {
+    /// The single edits that helped most at each site.
+    pub experiments: Vec<Experiment>,
+    /// All single edits, counted by site.
+    pub tallies: Vec<Tally>,
+    /// Changes that passed every test under probes, the most natural first.
+    pub repairs: Vec<Repair>,
+    /// Changes that came nearest to that, the best first.
+    pub advances: Vec<Repair>,
+    /// A change whose plain build passed every test.
+    pub fix: Option<Repair>,
+    /// The best of `advances`, with what its plain build achieves.
+    pub partial: Option<(Repair, String)>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Experiment {
+    pub edit: Edit,
+    /// How much of the failing tests' distance from their answers it removes, up to 1.
+    pub gain: f32,
+    /// The share of the failing tests that then pass.
+    pub fixed: f32,
+    /// The share of the passing tests that then fail, estimated from those that were run.
+    pub broken: f32,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Tally {
+    pub site: SiteId,
+    pub tried: u32,
+    /// Those that changed the output of a failing test.
+    pub changed: u32,
+    /// Those that brought the failing tests closer.
+    pub closer: u32,
+}
+
+/// One or more edits of the program as it stands. No two touch.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Repair {
+    pub parts: Vec<Edit>,
+    /// Further edits that no test needs under probes: they remove undefined behaviour, or add an import.
+    pub extras: Vec<Edit>,
+    /// The share of the tests' distance from their answers that is left.
+    pub distance: f32,
+}
+
+impl Repair {
+    pub fn cost(&self) -> f32 {
+        self.parts.iter().map(|part| part.cost).sum()
+    }
+
+    pub fn replacements(&self) -> Vec<Replacement> {
+        let edits = self.parts.iter().chain(&self.extras);
+        let mut all: Vec<_> = edits.flat_map(|edit| edit.replacements.clone()).collect();
+        all.sort_by_key(|replacement| replacement.span);
+        all
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Surprise {
+    pub span: Span,
+    pub nats: f32,
+    pub suggestion: String,
+}
+
+/// How a program that does not compile can be made to.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Mending {
+    /// The likeliest places of the error, each with its chance and the reason.
+    pub suspects: Vec<(Span, f64, String)>,
+    /// The change that makes it compile, and what was then seen.
+    pub mended: Option<(Vec<Replacement>, Box<Observations>)>,
+}

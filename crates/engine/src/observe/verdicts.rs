@@ -1,0 +1,113 @@
+//! The plain build's verdict on every test.
+
+use std::time::Duration;
+
+use anyhow::Result;
+use faultlens_core::{End, Verdict};
+use rayon::prelude::*;
+
+use crate::{Effort, Event, Executable, Judge, Outcome, Test};
+
+/// Every test first gets this share of the time limit, so that an endless loop is paid for once.
+const FIRST_SHARE: u32 = 20;
+/// So many failing tests run a second time, to see whether their output varies.
+const REPEATED: usize = 2;
+
+pub struct Verdicts<'a> {
+    pub tests: Vec<&'a Test>,
+    pub outcomes: Vec<Outcome>,
+    /// The slow tests that were not given the whole limit, since one with no longer an input had passed it.
+    pub cut_short: Vec<usize>,
+    /// A test whose output differs from run to run.
+    pub varying: Option<usize>,
+}
+
+impl<'a> Verdicts<'a> {
+    pub fn of(judge: &Judge, executable: &Executable, tests: Vec<&'a Test>) -> Result<Self> {
+        let progress = judge.progress();
+        let tell = |test: &Test, outcome: &Outcome| {
+            progress.event(Event::Tested { name: &test.name, verdict: outcome.verdict });
+        };
+        progress.event(Event::Stage { name: "testing", total: Some(tests.len() as u64) });
+        let first_limit = first_limit(judge);
+        let is_unfinished =
+            |outcome: &Outcome| outcome.verdict == Verdict::TimeLimit && first_limit < judge.time_limit();
+        let first_run = |test: &&Test| {
+            let outcome = judge.run_within(executable, test, first_limit)?;
+            if !is_unfinished(&outcome) {
+                tell(test, &outcome);
+            }
+            Ok(outcome)
+        };
+        let mut outcomes: Vec<Outcome> = tests.par_iter().map(first_run).collect::<Result<_>>()?;
+
+        let mut slow: Vec<usize> = (0..tests.len()).filter(|&at| is_unfinished(&outcomes[at])).collect();
+        slow.sort_by_key(|&at| tests[at].input.stdin.len());
+        let mut finished = 0;
+        while finished < slow.len() {
+            // Batches grow, so that a program that is only slow still uses every core.
+            let batch = &slow[finished..slow.len().min(2 * finished + 1)];
+            let again: Vec<_> =
+                batch.par_iter().map(|&at| judge.run(executable, tests[at])).collect::<Result<_>>()?;
+            let is_hopeless = again.iter().all(|outcome| outcome.verdict == Verdict::TimeLimit);
+            for (&at, outcome) in batch.iter().zip(again) {
+                tell(tests[at], &outcome);
+                outcomes[at] = outcome;
+            }
+            finished += batch.len();
+            if is_hopeless && finished == batch.len() {
+                break;
+            }
+        }
+        let cut_short = slow.split_off(finished);
+        cut_short.iter().for_each(|&at| tell(tests[at], &outcomes[at]));
+
+        let mut verdicts = Self { tests, outcomes, cut_short, varying: None };
+        verdicts.varying = verdicts.find_varying(judge, executable)?;
+        Ok(verdicts)
+    }
+
+    pub fn failing(&self) -> impl Iterator<Item = usize> {
+        (0..self.tests.len()).filter(|&at| !self.outcomes[at].verdict.is_good())
+    }
+
+    fn find_varying(&self, judge: &Judge, executable: &Executable) -> Result<Option<usize>> {
+        let is_quick = |&at: &usize| {
+            matches!(self.outcomes[at].run.end, End::Exit(_))
+                && self.outcomes[at].time < judge.time_limit() / 10
+        };
+        let repeated: Vec<usize> = self.failing().filter(is_quick).take(REPEATED).collect();
+        let again: Vec<_> =
+            repeated.par_iter().map(|&at| judge.run(executable, self.tests[at])).collect::<Result<_>>()?;
+        Ok(repeated
+            .into_iter()
+            .zip(again)
+            .find(|(at, again)| again.run != self.outcomes[*at].run)
+            .map(|(at, _)| at))
+    }
+
+    pub fn notes(&self, judge: &Judge) -> Vec<String> {
+        let mut notes = Vec::new();
+        if let Some(at) = self.varying {
+            notes.push(format!("the output of test {} differs from run to run", self.tests[at].name));
+        }
+        if !self.cut_short.is_empty() {
+            notes.push(format!(
+                "the slow test with the shortest input passed the time limit, so {} stopped after {} ms; \
+                 `--effort deep` gives each the whole limit",
+                if let [_] = self.cut_short[..] {
+                    "one more was".into()
+                } else {
+                    format!("{} more were", self.cut_short.len())
+                },
+                first_limit(judge).as_millis()
+            ));
+        }
+        notes
+    }
+}
+
+fn first_limit(judge: &Judge) -> Duration {
+    let is_thorough = judge.options().effort == Effort::Deep || judge.options().whole_limit_for_each_test;
+    if is_thorough { judge.time_limit() } else { judge.time_limit() / FIRST_SHARE }
+}

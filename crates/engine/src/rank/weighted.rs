@@ -1,0 +1,36 @@
+//! Fixed weights over all the evidence.
+
+use super::Score;
+use crate::evidence::{Evidence, LineEvidence, Signal};
+
+fn weight(signal: Signal) -> f32 {
+    match signal {
+        Signal::RepairShare => 3.5,
+        Signal::Strength | Signal::RepairEase => 2.5,
+        Signal::Ochiai | Signal::AdvanceShare | Signal::DeclaresUnset | Signal::EndlessLoop => 1.5,
+        Signal::Reached | Signal::BesideRepair | Signal::PrintedText | Signal::Fault | Signal::Fix => 1.0,
+        Signal::Warning | Signal::Importance | Signal::Stack | Signal::SkippedPrint | Signal::FixExtra => 0.7,
+        Signal::Gain
+        | Signal::Metallaxis
+        | Signal::Surprise
+        | Signal::DeclaresOverrun
+        | Signal::ForcedGain => 0.5,
+        Signal::PrintedValue | Signal::PrintedLast | Signal::InSlice | Signal::SliceNearness => 0.3,
+        Signal::BranchOchiai | Signal::Sensitivity | Signal::Improvability => 0.2,
+    }
+}
+
+/// The softmax of the weighted sums, shrunk since no evidence is proof.
+pub fn score(evidence: &Evidence) -> Vec<Option<Score>> {
+    let part = |line: &LineEvidence, signal: Signal| f64::from(weight(signal) * line.signal(signal));
+    let odds =
+        |line: &LineEvidence| (0.6 * Signal::ALL.iter().map(|&signal| part(line, signal)).sum::<f64>()).exp();
+    let total: f64 = evidence.lines.iter().map(odds).sum();
+    let score = |line: &LineEvidence| {
+        let mut grounds: Vec<Signal> =
+            Signal::ALL.iter().copied().filter(|&signal| part(line, signal) > 0.1).collect();
+        grounds.sort_by(|&a, &b| part(line, b).total_cmp(&part(line, a)));
+        Some(Score { value: 0.95 * odds(line) / total, grounds })
+    };
+    evidence.lines.iter().map(score).collect()
+}

@@ -1,0 +1,88 @@
+//! Edits the program to see what brings its output closer, and looks for a fix.
+
+mod cases;
+mod combine;
+mod conditions;
+mod confirm;
+mod distance;
+mod experiments;
+mod explore;
+mod laboratory;
+mod polish;
+mod standing;
+mod trials;
+mod values;
+
+use anyhow::Result;
+use faultlens_lang::Answers;
+
+use crate::evidence::Spectra;
+use crate::observe::{Probed, Verdicts};
+use crate::{Effort, Event, Findings, Judge, Observations};
+use cases::Cases;
+use laboratory::Laboratory;
+
+/// So many repairs are built plainly, at most, in search of one that passes.
+const CONFIRMATIONS: usize = 4;
+
+/// In units of work. A normal search that finds nothing takes about a second on two cores.
+fn budget(effort: Effort) -> u64 {
+    match effort {
+        Effort::Quick => 10_000_000,
+        Effort::Normal => 80_000_000,
+        Effort::Deep => 1_000_000_000,
+    }
+}
+
+pub fn search(judge: &Judge, seen: &Observations, verdicts: &Verdicts, probed: &Probed) -> Result<Findings> {
+    let (language, progress, bench) = (judge.compiler().language(), judge.progress(), probed.bench());
+    let overheads = bench.overheads(&seen.program);
+    // Where tests are many or long, or a build is slow, people expect to wait longer.
+    let testing: u64 = probed
+        .traces
+        .iter()
+        .map(|trace| overheads.run + trace.run.steps * overheads.hundred_steps / 100)
+        .sum();
+    let base = budget(judge.options().effort);
+    let budget = base + (10 * testing + 4 * overheads.call).min(2 * base);
+    progress.event(Event::Stage { name: "trying changes", total: Some(budget) });
+    let mut laboratory = Laboratory {
+        language,
+        seen,
+        spectra: Spectra::new(seen),
+        bench,
+        simulated: probed.simulated(),
+        overheads,
+        cases: Cases::new(judge, verdicts, probed),
+        answers: Answers::new(
+            verdicts.tests.iter().filter_map(|test| Some(test.expected.as_ref()?.as_slice())),
+        ),
+        pieces: language.pieces(&judge.options().references),
+        progress,
+        spent: 0,
+        budget,
+    };
+    let mut findings = explore::explore(&mut laboratory)?;
+
+    progress.event(Event::Stage { name: "confirming", total: None });
+    // With no answer to compare, deleting the line that crashes would pass for a fix.
+    let has_answers = verdicts.failing().any(|at| verdicts.tests[at].expected.is_some());
+    let mut builds = 0;
+    for repair in findings.repairs.iter().filter(|_| has_answers).take(3 * CONFIRMATIONS) {
+        let Some(repair) = polish::made_sound(&mut laboratory, repair)? else { continue };
+        if confirm::passes_all(judge, verdicts, &seen.program.edited(&repair.replacements()))? {
+            findings.fix = Some(repair);
+            return Ok(findings);
+        }
+        builds += 1;
+        if builds == CONFIRMATIONS {
+            break;
+        }
+    }
+    if let Some(best) = findings.repairs.iter().chain(&findings.advances).next() {
+        let best = polish::with_prerequisites(&laboratory, best);
+        let achievement = confirm::achievement(judge, verdicts, &seen.program.edited(&best.replacements()))?;
+        findings.partial = achievement.map(|message| (best, message));
+    }
+    Ok(findings)
+}

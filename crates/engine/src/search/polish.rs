@@ -1,0 +1,79 @@
+//! Makes a repair as small as it can be, and free of undefined behaviour.
+
+use anyhow::Result;
+use faultlens_core::{Edit, EditKind};
+
+use super::laboratory::Laboratory;
+use crate::Repair;
+
+/// So many run-time faults are mended, at most, besides what the tests need.
+const MOST_EXTRAS: usize = 4;
+const DEAREST_EXTRA: f32 = 3.05;
+
+/// Each of `repairs` without the parts that the active tests do not need.
+pub fn minimised(laboratory: &mut Laboratory, mut repairs: Vec<Repair>) -> Result<Vec<Repair>> {
+    let tests = laboratory.cases.active.clone();
+    let mut open: Vec<usize> = (0..repairs.len()).collect();
+    loop {
+        let mut owners = Vec::new();
+        let mut smaller = Vec::new();
+        for &owner in open.iter().filter(|&&owner| repairs[owner].parts.len() > 1) {
+            for dropped in 0..repairs[owner].parts.len() {
+                let mut repair = repairs[owner].clone();
+                repair.parts.remove(dropped);
+                owners.push(owner);
+                smaller.push(repair);
+            }
+        }
+        if smaller.is_empty() {
+            return Ok(repairs);
+        }
+        let proofs = laboratory.prove(laboratory.bench, &smaller, &tests)?;
+        open.clear();
+        for ((owner, repair), proof) in owners.into_iter().zip(smaller).zip(proofs) {
+            if proof.has_passed && open.last() != Some(&owner) {
+                repairs[owner] = repair;
+                open.push(owner);
+            }
+        }
+    }
+}
+
+/// `repair` with its run-time faults mended where that is easy. `None` if it passes only through luck.
+pub fn made_sound(laboratory: &mut Laboratory, repair: &Repair) -> Result<Option<Repair>> {
+    let mut repair = repair.clone();
+    let had_faults = laboratory.seen.tests.iter().any(|test| !test.faults.is_empty());
+    // A repair never has more faults than the original.
+    if !had_faults {
+        return Ok(Some(with_prerequisites(laboratory, &repair)));
+    }
+    let (tests, allowance) = (laboratory.all_tests(), laboratory.budget / 8);
+    laboratory.budget = laboratory.budget.max(laboratory.spent + allowance);
+    for _ in 0..MOST_EXTRAS {
+        let standing = laboratory.survey(&repair.replacements())?;
+        let Some(standing) = standing.filter(|it| it.marks.iter().any(|mark| mark.faults > 0)) else { break };
+        let mut edits = laboratory.propose(&standing, 0.0..DEAREST_EXTRA);
+        // These kinds remove a fault without changing what the program means.
+        edits.retain(|edit| matches!(edit.kind, EditKind::InitialValue | EditKind::Type) || edit.cost < 1.7);
+        let scored = laboratory.score(&standing, edits, allowance)?;
+        let cure = scored.into_iter().filter(|(_, effect)| effect.passes(&standing) && effect.faults < 0);
+        let Some((edit, _)) = cure.min_by(|a, b| a.0.cost.total_cmp(&b.0.cost)) else { break };
+        let cured = repair.with(laboratory.original(), &edit, false);
+        if !laboratory.prove(laboratory.bench, std::slice::from_ref(&cured), &tests)?[0].has_passed {
+            break;
+        }
+        repair = cured;
+    }
+    if let Some(simulated) = laboratory.simulated
+        && !laboratory.prove(&simulated.unlucky(), std::slice::from_ref(&repair), &tests)?[0].has_passed
+    {
+        return Ok(None);
+    }
+    Ok(Some(with_prerequisites(laboratory, &repair)))
+}
+
+pub fn with_prerequisites(laboratory: &Laboratory, repair: &Repair) -> Repair {
+    let original = laboratory.original();
+    let replacements = laboratory.language.prerequisites(original, &original.edited(&repair.replacements()));
+    repair.with(original, &Edit { kind: EditKind::Insertion, replacements, cost: 0.0 }, false)
+}
