@@ -9,21 +9,16 @@ use anyhow::{Context, Result, ensure};
 use faultlens_core::{Program, Replacement};
 use tempfile::NamedTempFile;
 
-/// Applies `replacements` to `program`, which was read from `first_file`, and names the files changed.
+/// Applies `replacements` to the files that `program` was read from, and names the files changed.
 /// No file is replaced until every one is ready, and each is replaced in one step.
-pub fn write<'a>(
-    first_file: &Path,
-    program: &'a Program,
-    replacements: &[Replacement],
-) -> Result<Vec<&'a str>> {
+pub fn write<'a>(program: &'a Program, replacements: &[Replacement]) -> Result<Vec<&'a str>> {
     let edited = program.edited(replacements);
     let mut staged = Vec::new();
-    for (index, (old, new)) in program.files.iter().zip(&edited.files).enumerate() {
+    for (old, new) in program.files.iter().zip(&edited.files) {
         if old.text != new.text {
-            let path = if index == 0 { first_file } else { Path::new(&old.path) };
             let failed = || format!("could not write {}, so nothing was changed", old.path);
             // Replacing a symbolic link itself would leave the real file as it was.
-            let path = path.canonicalize().with_context(failed)?;
+            let path = fs::canonicalize(&old.path).with_context(failed)?;
             staged.push((stage(&path, &new.text).with_context(failed)?, path, old));
         }
     }
@@ -73,13 +68,13 @@ mod tests {
         fs::write(&main, "old").unwrap();
         fs::write(&header, "saved meanwhile").unwrap();
 
-        let error = write(&main, &program, &replacements).unwrap_err();
+        let error = write(&program, &replacements).unwrap_err();
         assert!(error.to_string().contains("header changed while"), "{error}");
         assert_eq!(texts(), ["old", "saved meanwhile"]);
         assert_eq!(fs::read_dir(folder.path()).unwrap().count(), 2);
 
         fs::write(&header, "old").unwrap();
-        assert_eq!(write(&main, &program, &replacements).unwrap().len(), 2);
+        assert_eq!(write(&program, &replacements).unwrap().len(), 2);
         assert_eq!(texts(), ["new", "new"]);
     }
 }

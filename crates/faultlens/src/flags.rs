@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use clap::ValueHint;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
-use faultlens_engine::{Effort, Options};
+use faultlens_engine::{Effort, Options, Ranker};
 
 use crate::report::Format;
 
@@ -42,6 +42,7 @@ impl AnalysisFlags {
     pub fn options(&self) -> Options {
         Options {
             effort: self.effort,
+            model: self.model.clone(),
             jobs: self.jobs.map(NonZeroUsize::get),
             compiler: self.compiler.clone(),
             compiler_flags: self.cflags.iter().flat_map(|words| words.0.clone()).collect(),
@@ -66,6 +67,9 @@ pub struct RunFlags {
     /// Do not fail a test for its exit status
     #[arg(long)]
     pub ignore_exit_code: bool,
+    /// How to rank the lines
+    #[arg(long, value_name = "NAME", value_parser = ranker_parser())]
+    pub ranker: Option<Ranker>,
     #[command(flatten)]
     pub analysis: AnalysisFlags,
 }
@@ -76,9 +80,28 @@ impl RunFlags {
             time_limit: self.time_limit,
             memory_limit: self.memory_limit,
             ignore_exit_code: self.ignore_exit_code,
+            ranker: self.ranker.clone().unwrap_or_default(),
             ..self.analysis.options()
         }
     }
+}
+
+/// Where tests and correct answers come from.
+#[derive(clap::Args, Clone)]
+#[command(next_help_heading = "Tests")]
+pub struct TestFlags {
+    /// A folder of NAME.in and NAME.out files, or a problem package [default: found beside the source]
+    #[arg(long, value_name = "DIR", value_hint = ValueHint::AnyPath)]
+    pub tests: Option<PathBuf>,
+    /// A correct solution, or a folder of them
+    #[arg(long, value_name = "FILE|DIR")]
+    pub reference: Vec<PathBuf>,
+    /// A command that prints an input, given a seed; the program must agree with the reference on it
+    #[arg(long, value_name = "CMD", value_parser = command)]
+    pub generator: Option<Words>,
+    /// A program, or its source, that judges outputs where several are right
+    #[arg(long, value_name = "FILE")]
+    pub checker: Option<PathBuf>,
 }
 
 /// One flag's value, split as a shell would split it.
@@ -89,7 +112,7 @@ fn words(text: &str) -> Result<Words, &'static str> {
     shlex::split(text).map(Words).ok_or("a quote is not closed")
 }
 
-pub fn command(text: &str) -> Result<Words, &'static str> {
+fn command(text: &str) -> Result<Words, &'static str> {
     words(text).and_then(|words| if words.0.is_empty() { Err("give a command") } else { Ok(words) })
 }
 
@@ -99,6 +122,10 @@ fn effort_parser() -> impl TypedValueParser<Value = Effort> {
         "deep" => Effort::Deep,
         _ => Effort::Normal,
     })
+}
+
+fn ranker_parser() -> impl TypedValueParser<Value = Ranker> {
+    PossibleValuesParser::new(Ranker::NAMES.iter().copied()).try_map(|name| name.parse::<Ranker>())
 }
 
 /// A number times the worth of the unit after it.
@@ -117,7 +144,7 @@ pub fn time(text: &str) -> Result<Duration, &'static str> {
     seconds.map(Duration::from_secs_f64).ok_or("give a time from 1ms to a day, such as 2, 0.5s or 500ms")
 }
 
-fn size(text: &str) -> Result<u64, &'static str> {
+pub fn size(text: &str) -> Result<u64, &'static str> {
     const MEGABYTE: f64 = 1024.0 * 1024.0;
     let megabytes = quantity(text, |unit| match unit {
         "k" | "kb" | "kib" => Some(1.0 / 1024.0),

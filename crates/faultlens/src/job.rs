@@ -1,44 +1,92 @@
-//! One program and its tests, from the flags that name them to a diagnosis.
+//! From the flags that name a program and its tests to a diagnosis.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 use clap::ValueHint;
 use faultlens_core::{Diagnosis, Program};
-use faultlens_engine::Progress;
+use faultlens_engine::{self as engine, Options, Progress, Suite, SuiteOptions};
+use faultlens_lang::Language;
 
-use crate::flags::{self, RunFlags, Words};
+use crate::flags::{RunFlags, TestFlags};
+use crate::{saved_tests, terminal};
 
+/// How to test any program.
+#[derive(clap::Args, Clone)]
+pub struct Setup {
+    #[command(flatten)]
+    pub tests: TestFlags,
+    #[command(flatten)]
+    pub run: RunFlags,
+}
+
+impl Setup {
+    /// The tests of the program at `source`, or else the one `input`.
+    pub fn suite(&self, source: &Path, input: Option<&Path>) -> Result<Suite> {
+        let options = SuiteOptions {
+            tests: self.tests.tests.clone(),
+            input: input.map(Path::to_owned),
+            float_tolerance: self.run.float_tolerance,
+            checker: self.tests.checker.clone(),
+            has_reference: !self.tests.reference.is_empty(),
+        };
+        Suite::load(source, &options)
+    }
+
+    pub fn options(&self, language: &dyn Language) -> Result<Options> {
+        let mut options = self.run.options();
+        options.generator = self.tests.generator.clone().map(|command| command.0);
+        for path in &self.tests.reference {
+            options.references.extend(engine::load_references(path, language)?);
+        }
+        Ok(options)
+    }
+}
+
+/// One program to diagnose.
 #[derive(clap::Args, Clone)]
 pub struct Job {
     /// The source file
     #[arg(value_hint = ValueHint::FilePath)]
     pub path: PathBuf,
-    /// A folder of NAME.in and NAME.out files, or a problem package [default: found beside PATH]
-    #[arg(long, value_name = "DIR", value_hint = ValueHint::AnyPath, help_heading = "Tests")]
-    pub tests: Option<PathBuf>,
     /// One input with no expected output, to explain a crash or a hang
     #[arg(long, value_name = "FILE", conflicts_with = "tests", help_heading = "Tests")]
     pub input: Option<PathBuf>,
-    /// A correct solution, or a folder of them
-    #[arg(long, value_name = "FILE|DIR", help_heading = "Tests")]
-    pub reference: Vec<PathBuf>,
-    /// A command that prints an input, on which to compare the program with the reference
-    #[arg(long, value_name = "CMD", value_parser = flags::command, help_heading = "Tests")]
-    pub generator: Option<Words>,
     /// Save made-up failing tests in this folder; nothing there is overwritten
     #[arg(long, value_name = "DIR", value_hint = ValueHint::DirPath, help_heading = "Tests")]
     pub save_tests: Option<PathBuf>,
-    /// A program that judges the output, for problems with several right answers
-    #[arg(long, value_name = "CMD", value_parser = flags::command, help_heading = "Tests")]
-    pub checker: Option<Words>,
     #[command(flatten)]
-    pub flags: RunFlags,
+    pub setup: Setup,
+}
+
+/// All that a job reads from disk.
+#[derive(Clone)]
+pub struct Inputs {
+    pub program: Program,
+    pub language: &'static dyn Language,
+    pub suite: Suite,
+    pub options: Options,
 }
 
 impl Job {
-    pub fn run(&self, _progress: &dyn Progress) -> Result<(Program, Diagnosis)> {
-        let _options = self.flags.options();
-        anyhow::bail!("the engine cannot run programs yet")
+    pub fn load(&self) -> Result<Inputs> {
+        let (program, language) = engine::load_program(&self.path)?;
+        let suite = self.setup.suite(&self.path, self.input.as_deref())?;
+        self.save_tests.as_deref().map(saved_tests::check_folder).transpose()?;
+        Ok(Inputs { program, language, suite, options: self.setup.options(language)? })
+    }
+
+    /// Takes `progress` in order to end it before anything is printed.
+    pub fn run(&self, inputs: Inputs, progress: impl Progress) -> Result<(Program, Diagnosis)> {
+        let Inputs { program, language, suite, options } = inputs;
+        let observations = engine::observe(language, &program, suite, &options, &progress)?;
+        drop(progress);
+        if let Some(folder) = &self.save_tests {
+            for test in observations.made_up_tests() {
+                let path = saved_tests::save(folder, &test)?;
+                terminal::say(&format!("a made-up test is in {}", path.display()));
+            }
+        }
+        Ok((program, engine::diagnose(&observations, &options.ranker)))
     }
 }

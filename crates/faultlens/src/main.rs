@@ -7,7 +7,9 @@ mod commands;
 mod flags;
 mod job;
 mod report;
+mod saved_tests;
 mod terminal;
+mod watch;
 
 use std::process::ExitCode;
 
@@ -34,6 +36,7 @@ struct Cli {
 enum Command {
     Locate(commands::locate::Args),
     Fix(commands::fix::Args),
+    Doctor(commands::doctor::Args),
     Completions(commands::completions::Args),
 }
 
@@ -56,6 +59,7 @@ fn run(command: Command) -> anyhow::Result<Status> {
     match command {
         Command::Locate(args) => commands::locate::run(args),
         Command::Fix(args) => commands::fix::run(args),
+        Command::Doctor(args) => commands::doctor::run(args),
         Command::Completions(args) => commands::completions::run(args),
     }
 }

@@ -30,7 +30,7 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> anyhow::Result<Status> {
-    let (program, diagnosis) = args.job.run(&ProgressBar::new())?;
+    let (program, diagnosis) = args.job.run(args.job.load()?, ProgressBar::new())?;
     let report = Report::new(&program, &diagnosis);
     match (args.format.format, &diagnosis.fix) {
         (Format::Text, Some(fix)) => print_patch(&program, fix)?,
@@ -44,7 +44,7 @@ pub fn run(args: Args) -> anyhow::Result<Status> {
         (format, _) => report::print(format, &[report])?,
     }
     if let Some(fix) = diagnosis.fix.as_ref().filter(|_| args.write) {
-        for path in apply::write(&args.job.path, &program, &fix.replacements)? {
+        for path in apply::write(&program, &fix.replacements)? {
             terminal::say(&format!("changed {path}"));
         }
     }

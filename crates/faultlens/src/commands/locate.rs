@@ -1,10 +1,13 @@
 //! `faultlens locate`
 
+use faultlens_core::{Diagnosis, Program};
+
 use crate::Status;
 use crate::flags::FormatFlag;
 use crate::job::Job;
 use crate::report::{self, Report};
 use crate::terminal::ProgressBar;
+use crate::watch::watch;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -12,12 +15,16 @@ Examples:
   faultlens locate sort.c --tests samples       use samples/NAME.in and samples/NAME.out
   faultlens locate sort.c --input big.in        explain a crash or a hang
   faultlens locate sort.c --reference right.c   also look for a small input that fails
+  faultlens locate sort.c --watch               run again at every save
   faultlens locate sort.c --format html > report.html";
 
 /// Run the tests, and say which line is wrong and why
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub struct Args {
+    /// Run again whenever the program or its tests change
+    #[arg(long)]
+    watch: bool,
     #[command(flatten)]
     format: FormatFlag,
     #[command(flatten)]
@@ -25,10 +32,16 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> anyhow::Result<Status> {
-    let (program, diagnosis) = args.job.run(&ProgressBar::new())?;
     let command = fix_command(std::env::args_os().skip(1).map(|word| word.to_string_lossy().into_owned()));
-    let report = Report { fix_command: command.as_deref(), ..Report::new(&program, &diagnosis) };
-    report::print(args.format.format, &[report])?;
+    let show = |program: &Program, diagnosis: &Diagnosis| {
+        let report = Report { fix_command: command.as_deref(), ..Report::new(program, diagnosis) };
+        report::print(args.format.format, &[report])
+    };
+    if args.watch {
+        return watch(&args.job, show).map(|()| Status::NothingWrong);
+    }
+    let (program, diagnosis) = args.job.run(args.job.load()?, ProgressBar::new())?;
+    show(&program, &diagnosis)?;
     Ok(Status::of(&diagnosis))
 }
 

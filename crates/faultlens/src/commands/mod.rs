@@ -1,5 +1,6 @@
 //! One module a command, each with its `Args` and its `run`.
 
 pub mod completions;
+pub mod doctor;
 pub mod fix;
 pub mod locate;

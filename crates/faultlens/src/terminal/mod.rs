@@ -5,6 +5,7 @@ mod progress;
 mod visible;
 
 use std::io::{self, ErrorKind, Write};
+use std::sync::atomic::{AtomicBool, Ordering};
 
 use anyhow::{Context, Result};
 use clap::builder::styling::{AnsiColor, Style};
@@ -16,6 +17,12 @@ pub const DIM: Style = Style::new().dimmed();
 pub const RED: Style = AnsiColor::BrightRed.on_default().bold();
 pub const YELLOW: Style = AnsiColor::Yellow.on_default().bold();
 pub const GREEN: Style = AnsiColor::Green.on_default().bold();
+
+static OUTPUT_CLOSED: AtomicBool = AtomicBool::new(false);
+
+pub fn is_output_closed() -> bool {
+    OUTPUT_CLOSED.load(Ordering::Relaxed)
+}
 
 /// Prints exactly these bytes.
 pub fn print_bytes(bytes: &[u8]) -> Result<()> {
@@ -30,7 +37,10 @@ pub fn print_styled(text: &str) -> Result<()> {
 fn write(mut out: impl Write, bytes: &[u8]) -> Result<()> {
     match out.write_all(bytes).and_then(|()| out.flush()) {
         // The reader, such as `head`, has all that it wants.
-        Err(error) if error.kind() == ErrorKind::BrokenPipe => Ok(()),
+        Err(error) if error.kind() == ErrorKind::BrokenPipe => {
+            OUTPUT_CLOSED.store(true, Ordering::Relaxed);
+            Ok(())
+        }
         result => result.context("could not write the result"),
     }
 }

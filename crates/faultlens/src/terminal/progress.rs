@@ -1,6 +1,8 @@
 //! Progress on standard error: only on a terminal, and only once the work has proved long.
 
 use std::io::IsTerminal;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::mpsc::{self, RecvTimeoutError, Sender};
 use std::thread::{self, JoinHandle};
 use std::time::Duration;
@@ -18,11 +20,17 @@ pub struct ProgressBar {
     bar: indicatif::ProgressBar,
     /// The thread that draws, and the sender whose end stops it.
     painter: Option<(Sender<()>, JoinHandle<()>)>,
+    cancelled: Arc<AtomicBool>,
     _hold: interrupt::Hold,
 }
 
 impl ProgressBar {
     pub fn new() -> Self {
+        Self::until(Arc::default())
+    }
+
+    /// Cancels the work also once `cancelled` is set.
+    pub fn until(cancelled: Arc<AtomicBool>) -> Self {
         let bar = indicatif::ProgressBar::hidden();
         let painter = std::io::stderr().is_terminal().then(|| {
             let (stop, stopped) = mpsc::channel();
@@ -39,7 +47,7 @@ impl ProgressBar {
             });
             (stop, painter)
         });
-        Self { bar, painter, _hold: interrupt::Hold::new() }
+        Self { bar, painter, cancelled, _hold: interrupt::Hold::new() }
     }
 }
 
@@ -62,7 +70,7 @@ impl Progress for ProgressBar {
     }
 
     fn is_cancelled(&self) -> bool {
-        interrupt::is_received()
+        interrupt::is_received() || self.cancelled.load(Ordering::Relaxed)
     }
 }
 
