@@ -3,6 +3,7 @@
 #![forbid(unsafe_code)]
 
 pub mod bench;
+pub mod check;
 mod diagnose;
 mod doctor;
 pub mod evidence;
@@ -18,6 +19,7 @@ mod search;
 mod sources;
 mod suite;
 
+pub use check::{CheckOptions, Checker};
 pub use diagnose::diagnose;
 pub use doctor::{Check, doctor, is_confined};
 pub use files::{natural_order, normalised, tidy};
@@ -28,5 +30,5 @@ pub use options::{Effort, Options};
 pub use progress::{Cancelled, Event, Progress, Silent};
 pub use rank::{Formula, Ranker, Score};
 pub use reference::{Reference, complete_suite};
-pub use sources::{load_program, load_references, load_unsaved_program};
+pub use sources::{load_program, load_references, load_unsaved_program, source_files};
 pub use suite::{Comparison, Rules, Spacing, Suite, SuiteOptions, Test};

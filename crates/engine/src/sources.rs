@@ -1,6 +1,6 @@
 //! Reads programs from disk. Everything later works on the copy in memory.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 use faultlens_core::{Program, SourceFile};
@@ -58,15 +58,20 @@ pub fn load_unsaved_program(
     Ok((program, language))
 }
 
+/// `path` itself, or every file in a known language below that folder, in natural order.
+pub fn source_files(path: &Path) -> Result<Vec<PathBuf>> {
+    if !path.is_dir() {
+        return Ok(vec![path.to_owned()]);
+    }
+    let files = walk(path, &visible_entries)?.into_iter().map(|entry| entry.path);
+    Ok(files.filter(|file| language_of(file).is_some()).collect())
+}
+
 /// The program at `path`, or every program in `language` below that folder, in natural order.
 pub fn load_references(path: &Path, language: &dyn Language) -> Result<Vec<Program>> {
     let (shown, name) = (path.display(), language.name());
     ensure!(path.exists(), "the reference {shown} does not exist");
-    let files = if path.is_dir() {
-        walk(path, &visible_entries)?.into_iter().map(|entry| entry.path).collect()
-    } else {
-        vec![path.to_owned()]
-    };
+    let files = source_files(path)?;
     let ours = files.iter().filter(|file| language_of(file).is_some_and(|found| found.name() == name));
     let programs: Vec<Program> = ours.map(|file| Ok(load_program(file)?.0)).collect::<Result<_>>()?;
     ensure!(!programs.is_empty(), "the reference {shown} is no {name} program, and holds none");

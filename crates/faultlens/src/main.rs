@@ -36,6 +36,8 @@ struct Cli {
 enum Command {
     Locate(commands::locate::Args),
     Fix(commands::fix::Args),
+    Check(commands::check::Args),
+    Train(commands::train::Args),
     Doctor(commands::doctor::Args),
     Completions(commands::completions::Args),
 }
@@ -59,6 +61,8 @@ fn run(command: Command) -> anyhow::Result<Status> {
     match command {
         Command::Locate(args) => commands::locate::run(args),
         Command::Fix(args) => commands::fix::run(args),
+        Command::Check(args) => commands::check::run(args),
+        Command::Train(args) => commands::train::run(args),
         Command::Doctor(args) => commands::doctor::run(args),
         Command::Completions(args) => commands::completions::run(args),
     }

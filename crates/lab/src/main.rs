@@ -1,1 +1,26 @@
-fn main() {}
+//! Experiments, benchmarks and training of the shipped weights. Not installed for users.
+
+#![forbid(unsafe_code)]
+
+mod commands;
+mod data;
+mod log;
+
+use clap::Parser;
+
+#[derive(Parser)]
+#[command(name = "faultlens-lab", about)]
+enum Command {
+    LanguageModel(commands::language_model::Args),
+}
+
+fn main() -> anyhow::Result<()> {
+    match Command::parse() {
+        Command::LanguageModel(args) => commands::language_model::run(args),
+    }
+}
+
+#[test]
+fn the_command_line_is_consistent() {
+    <Command as clap::CommandFactory>::command().debug_assert();
+}

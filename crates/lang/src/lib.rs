@@ -5,8 +5,10 @@
 mod answers;
 mod c;
 mod edits;
+mod mending;
 mod recipe;
 mod simulator;
+mod tokens;
 mod toolchain;
 
 use std::path::Path;
@@ -15,12 +17,14 @@ use faultlens_core::{Outline, Program};
 
 pub use answers::Answers;
 pub use edits::{Clues, Edits, GAP, Hole, Piece, Term};
+pub use mending::{Mend, Mending, respelling, spelling_distance};
 pub use recipe::Recipe;
 pub use simulator::{Flip, Luck, SIMULATOR_STACK, Sample, Setting, Simulation, Simulator};
+pub use tokens::{Binding, Token, TokenKind, TokenList, Tokens, UNDECLARED};
 pub use toolchain::{EXECUTABLE, Goal, ResolvedFlags, Toolchain};
 
 /// A language is the sum of a few narrow jobs, each a trait with a file of its own.
-pub trait Language: Sync + Toolchain + Simulation + Edits {
+pub trait Language: Sync + Toolchain + Simulation + Edits + Tokens + Mending {
     fn name(&self) -> &'static str;
     fn extensions(&self) -> &'static [&'static str];
     /// Never fails: text that does not parse has fewer sites.

@@ -11,9 +11,12 @@ use serde::{Deserialize, Serialize};
 
 use crate::matrix::Matrix;
 use crate::tensors::Tensors;
+use crate::vector::{dot, vectorized};
 
 /// One key only: the library writes several in an order that differs from run to run.
 const METADATA_KEY: &str = "faultlens";
+/// The one tensor of bytes. It holds what is too bulky to parse with the metadata at every start.
+const APPENDIX: &str = "appendix";
 
 /// What a file holds, and the version of its layout.
 #[derive(Clone, Copy, Debug)]
@@ -75,10 +78,19 @@ fn checksum(header: &str, tensors: impl Iterator<Item = impl AsRef<[u8]>>) -> u3
 
 impl Format {
     pub fn encode(self, header: &impl Serialize, tensors: &Tensors) -> Vec<u8> {
+        self.encode_with_appendix(header, tensors, &[])
+    }
+
+    pub fn encode_with_appendix(
+        self,
+        header: &impl Serialize,
+        tensors: &Tensors,
+        appendix: &[u8],
+    ) -> Vec<u8> {
         let header = serde_json::to_string(header).expect("a header is plain data");
         let bytes = |matrix: &Matrix| matrix.values().iter().flat_map(|value| value.to_le_bytes()).collect();
         let data: Vec<Vec<u8>> = tensors.iter().map(|(_, matrix)| bytes(matrix)).collect();
-        let checksum = checksum(&header, data.iter());
+        let checksum = checksum(&header, data.iter().map(Vec::as_slice).chain([appendix]));
         let envelope = Envelope { kind: self.kind.to_owned(), version: self.version, checksum, header };
         let envelope = serde_json::to_string(&envelope).expect("an envelope is plain data");
         let views = tensors.iter().zip(&data).map(|((name, matrix), data)| {
@@ -87,12 +99,21 @@ impl Format {
                 TensorView::new(Dtype::F32, matrix.shape().to_vec(), data).expect("the shape fits the data"),
             )
         });
+        let appendix = TensorView::new(Dtype::U8, vec![appendix.len()], appendix).expect("bytes fit");
+        let views = views.chain((!appendix.data().is_empty()).then_some((APPENDIX, appendix)));
         safetensors::serialize(views, Some(HashMap::from([(METADATA_KEY.to_owned(), envelope)])))
             .expect("the tensors are well formed")
     }
 
     /// The header, and the tensors in no set order: see [`fill`].
     pub fn decode<Header: DeserializeOwned>(self, bytes: &[u8]) -> Result<(Header, Tensors), FileError> {
+        self.decode_with_appendix(bytes).map(|(header, tensors, _)| (header, tensors))
+    }
+
+    pub fn decode_with_appendix<Header: DeserializeOwned>(
+        self,
+        bytes: &[u8],
+    ) -> Result<(Header, Tensors, &[u8]), FileError> {
         let unreadable = |error: safetensors::SafeTensorError| FileError::Unreadable(error.to_string());
         let damaged = |error: serde_json::Error| FileError::Damaged(error.to_string());
         let foreign = || FileError::Foreign { expected: self.kind };
@@ -110,8 +131,12 @@ impl Format {
         if checksum(&envelope.header, views.iter().map(|(_, view)| view.data())) != envelope.checksum {
             return Err(FileError::Damaged("its checksum does not match".to_owned()));
         }
-        let mut tensors = Tensors::default();
+        let (mut tensors, mut appendix) = (Tensors::default(), &[][..]);
         for (name, view) in views {
+            if name == APPENDIX {
+                appendix = view.data();
+                continue;
+            }
             let (Dtype::F32, &[rows, columns]) = (view.dtype(), view.shape()) else {
                 return Err(FileError::Damaged(format!("`{name}` is not a matrix of floats")));
             };
@@ -119,12 +144,12 @@ impl Format {
             for (value, bytes) in matrix.values_mut().iter_mut().zip(view.data().as_chunks().0) {
                 *value = f32::from_le_bytes(*bytes);
             }
-            if !matrix.values().iter().all(|value| value.is_finite()) {
+            if !vectorized!(dot(matrix.values(), matrix.values())).is_finite() {
                 return Err(FileError::Damaged(format!("`{name}` holds a value that is not a number")));
             }
             tensors.add(name, matrix);
         }
-        Ok((serde_json::from_str(&envelope.header).map_err(damaged)?, tensors))
+        Ok((serde_json::from_str(&envelope.header).map_err(damaged)?, tensors, appendix))
     }
 }
 
@@ -136,6 +161,12 @@ pub fn fill(weights: &mut Tensors, stored: &Tensors) -> Result<(), FileError> {
         matrix.values_mut().copy_from_slice(found.values());
     }
     Ok(())
+}
+
+/// Whether `start`, the first 64 bytes of a file, is that of a file written here.
+pub fn is_our_start(start: &[u8]) -> bool {
+    let opening = format!(r#"{{"__metadata__":{{"{METADATA_KEY}""#);
+    start.get(size_of::<u64>()..).is_some_and(|header| header.starts_with(opening.as_bytes()))
 }
 
 /// Replaces the file at `path` in one step, so an interrupted write leaves the old one whole.
@@ -160,17 +191,19 @@ mod tests {
         let mut tensors = Tensors::default();
         tensors.add("b", Matrix::uniform(3, 5, 1.0, &mut Random::new(1)));
         tensors.add("a", Matrix::uniform(1, 2, 1.0, &mut Random::new(2)));
-        let bytes = FORMAT.encode(&"header", &tensors);
+        let bytes = FORMAT.encode_with_appendix(&"header", &tensors, b"more");
         (tensors, bytes)
     }
 
     #[test]
     fn a_file_reads_back_as_written() {
         let (tensors, bytes) = sample();
+        assert!(is_our_start(&bytes[..64]) && !is_our_start(b"int main(void) { return 0; }"));
         let (header, stored) = FORMAT.decode::<String>(&bytes).unwrap();
         let mut read = tensors.zeros_like();
         fill(&mut read, &stored).unwrap();
         assert_eq!((header.as_str(), read), ("header", tensors));
+        assert_eq!(FORMAT.decode_with_appendix::<String>(&bytes).unwrap().2, b"more");
     }
 
     #[test]

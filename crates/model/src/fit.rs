@@ -87,7 +87,7 @@ pub struct Epoch {
 
 #[derive(Clone, Copy, Debug)]
 pub enum Step {
-    /// This many more examples were learned from.
+    /// Examples of this total length were learned from.
     Batch(usize),
     Epoch(Epoch),
 }
@@ -129,7 +129,7 @@ pub fn fit<O: Objective>(
             let rate = schedule.rate * (1.0 - step / steps) * ((step + 1.0) / (0.02 * steps)).min(1.0);
             adam.step(weights, gradients, loss.count as f32, rate);
             (sum, step) = (sum + loss, step + 1.0);
-            if watch(Step::Batch(batch.len())).is_break() {
+            if watch(Step::Batch(batch.iter().map(|example| O::length(example)).sum())).is_break() {
                 break 'epochs;
             }
         }

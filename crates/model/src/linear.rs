@@ -38,6 +38,10 @@ impl<'a> FromIterator<(&'a str, f32)> for Linear {
 }
 
 impl Linear {
+    pub fn is_empty(&self) -> bool {
+        self.weights.is_empty()
+    }
+
     pub fn score(&self, features: &Features) -> f32 {
         features.iter().map(|(name, value)| self.weights.get(name).map_or(0.0, |weight| weight * value)).sum()
     }

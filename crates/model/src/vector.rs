@@ -6,13 +6,20 @@ const LANES: usize = 16;
 /// Runs an expression compiled for the widest vector instructions that this processor has.
 macro_rules! vectorized {
     ($body:expr) => {
-        pulp::Arch::new().dispatch(
+        $crate::vector::dispatch(
             #[inline(always)]
             || $body,
         )
     };
 }
 pub(crate) use vectorized;
+
+/// The `FnOnce` bound matters: any other kind of closure is called through a shim that is not inlined,
+/// and so is compiled without the wide instructions.
+#[inline(always)]
+pub(crate) fn dispatch<T>(body: impl FnOnce() -> T) -> T {
+    pulp::Arch::new().dispatch(body)
+}
 
 /// `e^x` to about six digits, with no branch or call.
 #[inline(always)]

@@ -57,6 +57,12 @@ impl Compiler {
         Ok(Self { language, installed, flags: language.resolve_flags(&options.compiler_flags) })
     }
 
+    /// None if no compiler was named and none is installed.
+    pub fn if_installed(language: &'static dyn Language, options: &Options) -> Result<Option<Self>> {
+        let compiler = Self::new(language, options);
+        if options.compiler.is_some() { compiler.map(Some) } else { Ok(compiler.ok()) }
+    }
+
     pub fn language(&self) -> &'static dyn Language {
         self.language
     }
@@ -75,7 +81,7 @@ impl Compiler {
         Ok(self.compile(program, Goal::Messages, &Silent)?.messages)
     }
 
-    pub(super) fn compile(&self, program: &Program, goal: Goal, progress: &dyn Progress) -> Result<Build> {
+    pub(crate) fn compile(&self, program: &Program, goal: Goal, progress: &dyn Progress) -> Result<Build> {
         let mut complaint = String::new();
         let paths = scratch_paths(program);
         let source = format!("./{}", paths.first().context("the program has no files")?.display());

@@ -2,9 +2,11 @@
 
 mod edits;
 mod interpreter;
+mod mending;
 mod messages;
 mod outline;
 mod syntax;
+mod tokens;
 mod toolchain;
 
 use faultlens_core::{Outline, Program};

@@ -13,6 +13,7 @@ use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
 use self::network::Network;
+pub use self::network::Questions;
 pub use self::reading::Reading;
 pub use self::vocabulary::{BOUNDARY, NOTHING, UNKNOWN, Vocabulary};
 use crate::file::{FileError, Format, fill};
@@ -144,16 +145,18 @@ impl LanguageModel {
         evaluate(&self.network, &self.weights, &cut(sequences))
     }
 
-    /// The model's file, which also carries the caller's `extra`.
-    pub fn to_bytes(&self, extra: &impl Serialize) -> Vec<u8> {
-        FORMAT.encode(
+    /// The model's file, which also carries the caller's `extra` and `appendix`.
+    pub fn to_bytes(&self, extra: &impl Serialize, appendix: &[u8]) -> Vec<u8> {
+        FORMAT.encode_with_appendix(
             &Header { settings: self.settings, vocabulary: self.vocabulary.clone(), extra },
             &self.weights,
+            appendix,
         )
     }
 
-    pub fn from_bytes<Extra: DeserializeOwned>(bytes: &[u8]) -> Result<(Self, Extra), FileError> {
-        let (Header { settings, vocabulary, extra }, stored) = FORMAT.decode(bytes)?;
+    pub fn from_bytes<Extra: DeserializeOwned>(bytes: &[u8]) -> Result<(Self, Extra, &[u8]), FileError> {
+        let (Header { settings, vocabulary, extra }, stored, appendix) =
+            FORMAT.decode_with_appendix(bytes)?;
         let fits = [settings.embedding, settings.hidden, settings.memory.max(1)]
             .iter()
             .all(|size| (1..=MAX_WIDTH).contains(size));
@@ -162,7 +165,7 @@ impl LanguageModel {
         }
         let mut model = Self::new(settings, vocabulary, 0);
         fill(&mut model.weights, &stored)?;
-        Ok((model, extra))
+        Ok((model, extra, appendix))
     }
 }
 

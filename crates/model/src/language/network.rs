@@ -34,6 +34,16 @@ struct Between {
     output: Dense,
 }
 
+/// Which answers a reading is to have. Each kind costs time.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Questions {
+    /// The next word, from the left only.
+    Next,
+    /// Each word and gap from both sides, or else the next word if the model reads one way.
+    Best,
+    All,
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Ask {
     /// What follows the words before `index`?
@@ -87,17 +97,21 @@ impl Network {
         self.readers.iter().map(|reader| reader.input_table(weights)).collect()
     }
 
-    /// Gives `answer` every question about `batch`, with the chance of each word.
+    /// Gives `answer` each question about `batch`, with the chance of each word.
     pub fn predict(
         &self,
         weights: &Tensors,
         tables: &[Matrix],
         batch: &[&[WordId]],
+        asked: Questions,
         scratch: &mut Scratch,
         mut answer: impl FnMut(&Question, &[f32]),
     ) {
-        self.read(weights, tables, batch, None, scratch);
-        for questions in self.questions(batch, &scratch.packing).iter().flat_map(|all| all.chunks(BLOCK)) {
+        let asked = if self.between.is_some() { asked } else { Questions::Next };
+        self.read(weights, tables, batch, asked, None, scratch);
+        for questions in
+            self.questions(batch, asked, &scratch.packing).iter().flat_map(|all| all.chunks(BLOCK))
+        {
             self.answer(weights, questions, scratch);
             questions
                 .iter()
@@ -111,16 +125,18 @@ impl Network {
         weights: &Tensors,
         tables: &[Matrix],
         batch: &[&[WordId]],
+        asked: Questions,
         mut learning: Option<&mut Learning>,
         scratch: &mut Scratch,
     ) {
         let packing = Packing::new(&batch.iter().map(|words| words.len() + 1).collect::<Vec<_>>());
-        for (side, reader) in self.readers.iter().enumerate() {
+        let between = self.between.filter(|_| asked != Questions::Next);
+        for (side, reader) in self.readers[..1 + usize::from(between.is_some())].iter().enumerate() {
             let mut words = packing.pack(batch.iter().map(|words| {
                 let word = move |at: usize| words[if side == 0 { at } else { words.len() - 1 - at }];
                 [BOUNDARY].into_iter().chain((0..words.len()).map(word))
             }));
-            if let (Some(learning), Some(_)) = (&mut learning, self.between) {
+            if let (Some(learning), Some(_)) = (&mut learning, between) {
                 words
                     .iter_mut()
                     .filter(|_| learning.random.unit() < WORD_NOISE)
@@ -129,7 +145,7 @@ impl Network {
             let dropout = learning.as_mut().map(|learning| (learning.dropout, learning.random.bits() as u32));
             let state = &mut scratch.readers[side];
             reader.forward(weights, &tables[side], (&packing, &words), dropout, state);
-            if let Some(between) = self.between {
+            if let Some(between) = between {
                 between.sides[side].forward(weights, state.output.view(), &mut scratch.sides[side]);
             }
             scratch.words[side] = words;
@@ -138,7 +154,7 @@ impl Network {
     }
 
     /// The questions for each output layer. Those about the next word are in the order of their rows.
-    fn questions(&self, batch: &[&[WordId]], packing: &Packing) -> [Vec<Question>; 2] {
+    fn questions(&self, batch: &[&[WordId]], asked: Questions, packing: &Packing) -> [Vec<Question>; 2] {
         let (mut next, mut between) = (Vec::with_capacity(packing.rows()), Vec::new());
         let question = |ask, sequence: usize, index: usize| {
             let words = batch[sequence];
@@ -154,8 +170,10 @@ impl Network {
             }
         };
         for (sequence, words) in batch.iter().enumerate() {
-            next.extend((0..=words.len()).map(|index| question(Ask::Next, sequence, index)));
-            if self.between.is_some() {
+            if asked != Questions::Best {
+                next.extend((0..=words.len()).map(|index| question(Ask::Next, sequence, index)));
+            }
+            if self.between.is_some() && asked != Questions::Next {
                 for index in 0..=words.len() {
                     between.push(question(Ask::Gap, sequence, index));
                     between.extend((index < words.len()).then(|| question(Ask::Word, sequence, index)));
@@ -269,7 +287,7 @@ impl Objective for Network {
         scratch: &mut Scratch,
     ) -> Loss {
         let batch: Vec<&[WordId]> = batch.iter().map(|words| &words[..]).collect();
-        self.read(weights, &self.input_tables(weights), &batch, learning.as_mut(), scratch);
+        self.read(weights, &self.input_tables(weights), &batch, Questions::All, learning.as_mut(), scratch);
         if learning.is_some() {
             for side in 0..self.readers.len() {
                 let [rows, columns] = scratch.readers[side].output.shape();
@@ -278,7 +296,9 @@ impl Objective for Network {
             }
         }
         let mut loss = Loss { count: scratch.packing.rows(), ..Loss::default() };
-        for questions in self.questions(&batch, &scratch.packing).iter().flat_map(|all| all.chunks(BLOCK)) {
+        for questions in
+            self.questions(&batch, Questions::All, &scratch.packing).iter().flat_map(|all| all.chunks(BLOCK))
+        {
             self.answer(weights, questions, scratch);
             for (row, question) in questions.iter().enumerate() {
                 let surprise = -f64::from(scratch.chances.row(row)[usize::from(question.actual)].ln());

@@ -5,7 +5,7 @@ use std::ops::Range;
 use rayon::prelude::*;
 
 use super::LanguageModel;
-use super::network::{Ask, Scratch};
+use super::network::{Ask, Questions, Scratch};
 use crate::recurrent::WordId;
 
 /// A longer sequence is read in overlapping pieces, side by side, in bounded memory.
@@ -14,7 +14,7 @@ pub(super) const PIECE: usize = 768;
 const MARGIN: usize = 48;
 const PIECES_AT_ONCE: usize = 12;
 
-/// A model's answers about a sequence of `n` words.
+/// A model's answers about a sequence of `n` words. Those not asked for are empty.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Reading<T> {
     /// `n + 1` answers: each word, then the end, given the words before.
@@ -51,6 +51,7 @@ impl LanguageModel {
     pub fn read<T: Send>(
         &self,
         sequences: &[&[WordId]],
+        asked: Questions,
         summarize: impl Fn(WordId, &[f32]) -> T + Sync,
     ) -> Vec<Reading<T>> {
         let tables = self.tables.get_or_init(|| self.network.input_tables(&self.weights));
@@ -63,7 +64,7 @@ impl LanguageModel {
             let batch: Vec<_> =
                 group.iter().map(|piece| &sequences[piece.sequence][piece.read.clone()]).collect();
             let mut readings: Vec<Reading<T>> = group.iter().map(|_| Reading::default()).collect();
-            self.network.predict(&self.weights, tables, &batch, scratch, |question, chances| {
+            self.network.predict(&self.weights, tables, &batch, asked, scratch, |question, chances| {
                 let (piece, reading) = (&group[question.sequence], &mut readings[question.sequence]);
                 if piece.kept.contains(&(piece.read.start + question.index)) {
                     let answers = match question.ask {
@@ -93,7 +94,7 @@ impl LanguageModel {
     }
 
     /// How surprising each word and gap is, in nats.
-    pub fn surprises(&self, sequences: &[&[WordId]]) -> Vec<Reading<f32>> {
-        self.read(sequences, |actual, chances| -chances[usize::from(actual)].ln())
+    pub fn surprises(&self, sequences: &[&[WordId]], asked: Questions) -> Vec<Reading<f32>> {
+        self.read(sequences, asked, |actual, chances| -chances[usize::from(actual)].ln())
     }
 }

@@ -59,17 +59,17 @@ fn a_two_way_model_finds_a_missing_word() {
     let (model, _) = trained(Architecture::TwoWay);
     let likeliest =
         |_, chances: &[f32]| (0..chances.len()).max_by(|&a, &b| chances[a].total_cmp(&chances[b])).unwrap();
-    let reading = model.read(&[&[3, 4, 5, 6, 7, 3, 5, 6, 7, 3, 4]], likeliest).remove(0);
+    let reading = model.read(&[&[3, 4, 5, 6, 7, 3, 5, 6, 7, 3, 4]], Questions::Best, likeliest).remove(0);
     assert_eq!(reading.gaps[4..8], [2, 2, 4, 2]);
 }
 
 #[test]
 fn a_reading_is_the_same_alone_in_a_batch_and_from_a_file() {
     let (model, data) = (small(Architecture::TwoWay, 20), cycles(30, &mut Random::new(5)));
-    let (stored, ()) = LanguageModel::from_bytes(&model.to_bytes(&())).unwrap();
-    let together = stored.surprises(&data.iter().map(Vec::as_slice).collect::<Vec<_>>());
+    let (stored, (), _) = LanguageModel::from_bytes(&model.to_bytes(&(), &[])).unwrap();
+    let together = stored.surprises(&data.iter().map(Vec::as_slice).collect::<Vec<_>>(), Questions::All);
     for (words, together) in data.iter().zip(together) {
-        let alone = model.surprises(&[words]).remove(0);
+        let alone = model.surprises(&[words], Questions::All).remove(0);
         for (alone, together) in
             [(alone.next, together.next), (alone.words, together.words), (alone.gaps, together.gaps)]
         {
@@ -86,7 +86,7 @@ fn any_length_gets_one_answer_a_place_in_order() {
     let model = small(Architecture::TwoWay, 4);
     for length in [0, 1, 768, 769, 10_001] {
         let words: Vec<WordId> = (0..length).map(|n| 3 + n % 5).collect();
-        let reading = model.read(&[&words], |actual, _| actual).remove(0);
+        let reading = model.read(&[&words], Questions::All, |actual, _| actual).remove(0);
         assert_eq!(reading.next, [&words[..], &[BOUNDARY]].concat());
         assert_eq!((reading.gaps.len(), reading.words), (words.len() + 1, words));
     }
@@ -97,7 +97,7 @@ fn new_words_leave_the_old_ones_in_proportion() {
     let (model, _) = trained(Architecture::LstmAttm);
     let grown = model.with_vocabulary(model.vocabulary.extended(["f"].into_iter(), 1));
     let odds = |model: &LanguageModel| {
-        model.read(&[&[3, 4]], |_, chances| chances[5] / chances[6]).remove(0).next[2]
+        model.read(&[&[3, 4]], Questions::Next, |_, chances| chances[5] / chances[6]).remove(0).next[2]
     };
     assert_eq!(grown.vocabulary.id("f"), 8);
     assert!((odds(&model) / odds(&grown) - 1.0).abs() < 1e-3);

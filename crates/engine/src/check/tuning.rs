@@ -1,0 +1,46 @@
+//! The weights that turn a language model's answers into decisions.
+
+use faultlens_model::linear::Linear;
+use serde::{Deserialize, Serialize};
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(super) struct Tuning {
+    /// For a program that compiles, given its warnings.
+    pub compiled: Judgement,
+    /// For a program that no compiler has seen.
+    pub alone: Judgement,
+    /// Which phrases mark the incorrect solutions to one problem.
+    pub phrases: Linear,
+    /// Which repair of a compile error its author would choose, at each stage of sifting.
+    pub repairs: [Linear; 3],
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(super) struct Judgement {
+    /// The log odds that the program is incorrect.
+    pub verdict: Linear,
+    /// The log odds past which it is called so.
+    pub threshold: f32,
+    /// Which line of an incorrect program is at fault.
+    pub lines: Linear,
+}
+
+/// Where learning starts, and what stands where there are no examples to learn from.
+impl Default for Tuning {
+    fn default() -> Self {
+        let judgement = Judgement {
+            verdict: Linear::from_iter([("bias", -4.0), ("gain 1", 1.5), ("warned", 1.0)]),
+            threshold: 0.0,
+            lines: Linear::from_iter([("gain", 3.0), ("warned", 2.0)]),
+        };
+        let cheap =
+            [("gain", 1.5), ("likeness", 5.0), ("on the line", 2.0), ("distance", -0.7), ("size", -1.0)];
+        let screened = [("loads", 5.0), ("unmatched", -2.0), ("undeclared", -2.0), ("misindented", -0.7)];
+        let repairs = [
+            cheap.into_iter().collect(),
+            cheap.into_iter().chain(screened).collect(),
+            cheap.into_iter().chain(screened).chain([("gain", 0.5), ("likelihood", 2.0)]).collect(),
+        ];
+        Self { compiled: judgement.clone(), alone: judgement, phrases: Linear::default(), repairs }
+    }
+}

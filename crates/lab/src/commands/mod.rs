@@ -1,0 +1,3 @@
+//! One module a command, each with its `Args` and its `run`.
+
+pub mod language_model;

@@ -1,0 +1,40 @@
+//! C as words for a language model.
+
+pub(super) mod lexer;
+pub(super) mod library;
+mod names;
+pub(super) mod spelling;
+#[cfg(test)]
+mod tests;
+
+use std::ops::Range;
+
+use faultlens_core::{Program, Replacement};
+
+use super::C;
+use crate::tokens::{TokenList, Tokens};
+
+impl Tokens for C {
+    fn tokens(&self, program: &Program) -> TokenList {
+        let mut tokens = Vec::new();
+        for (number, file) in program.files.iter().enumerate().rev() {
+            lexer::lex(&file.text, number as u32, &mut tokens);
+        }
+        let bindings = names::resolve(program, &mut tokens);
+        TokenList { tokens, bindings }
+    }
+
+    fn spell(
+        &self,
+        program: &Program,
+        list: &TokenList,
+        at: Range<usize>,
+        word: Option<&str>,
+    ) -> Option<Replacement> {
+        spelling::spell(program, list, at, word)
+    }
+
+    fn shipped_model(&self) -> &'static [u8] {
+        include_bytes!("../../../models/c.safetensors")
+    }
+}
