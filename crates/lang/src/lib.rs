@@ -6,10 +6,12 @@ mod answers;
 mod c;
 mod edits;
 mod mending;
+mod probing;
 mod recipe;
 mod simulator;
 mod tokens;
 mod toolchain;
+mod weave;
 
 use std::path::Path;
 
@@ -18,13 +20,14 @@ use faultlens_core::{Outline, Program};
 pub use answers::Answers;
 pub use edits::{Clues, Edits, GAP, Hole, Piece, Term};
 pub use mending::{Mend, Mending, respelling, spelling_distance};
+pub use probing::{Costs, Fate, Flow, Legend, Place, Probed, Probing, Switched, Variable, Variant};
 pub use recipe::Recipe;
 pub use simulator::{Flip, Luck, SIMULATOR_STACK, Sample, Setting, Simulation, Simulator};
 pub use tokens::{Binding, Token, TokenKind, TokenList, Tokens, UNDECLARED};
-pub use toolchain::{EXECUTABLE, Goal, ResolvedFlags, Toolchain};
+pub use toolchain::{EXECUTABLE, Goal, Launch, Library, Needs, ResolvedFlags, Setup, Toolchain};
 
 /// A language is the sum of a few narrow jobs, each a trait with a file of its own.
-pub trait Language: Sync + Toolchain + Simulation + Edits + Tokens + Mending {
+pub trait Language: Sync + Toolchain + Simulation + Edits + Tokens + Mending + Probing {
     fn name(&self) -> &'static str;
     fn extensions(&self) -> &'static [&'static str];
     /// Never fails: text that does not parse has fewer sites.

@@ -99,8 +99,9 @@ impl Process {
         })
     }
 
-    /// For a process that serves many jobs: gives the next one the limits afresh.
-    pub fn next_job(&mut self) {
+    /// For a process that serves many jobs: gives the next one the limits afresh, with this much `time`.
+    pub fn next_job(&mut self, time: Duration) {
+        self.limits.time = time;
         self.clock = Clock::new(None);
         self.output.clear();
         (self.requests.folders, self.requests.shared_memory) = (0, 0);

@@ -1,10 +1,12 @@
 //! Where a program and its edits are run for evidence. Verdicts never come from here.
 
+mod native;
 mod simulated;
 
 use anyhow::Result;
 use faultlens_core::{Caps, Edit, Input, Outline, Program, Run, Trace};
 
+pub use native::NativeBench;
 pub use simulated::SimulatedBench;
 
 /// One run to make: an index into the bench's inputs, and where to stop it.
@@ -37,6 +39,9 @@ pub trait Bench: Sync {
     fn try_edits(&self, program: &Program, edits: &[&Edit], trials: &mut [&mut dyn Trial]) -> Result<()>;
 
     fn overheads(&self, program: &Program) -> Overheads;
+
+    /// The same bench, where whatever the language leaves open goes wrong.
+    fn unlucky(&self) -> Box<dyn Bench + '_>;
 }
 
 /// Rough costs, in units of work: the 20 ns or so that a simulator takes for one step.

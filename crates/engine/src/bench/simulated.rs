@@ -30,11 +30,6 @@ impl<'a> SimulatedBench<'a> {
         Some(Self { language, inputs, luck: Luck::Good, progress, idle })
     }
 
-    /// The same bench, where whatever the language leaves open goes wrong.
-    pub fn unlucky(&self) -> Self {
-        Self { inputs: self.inputs.clone(), luck: Luck::Bad, idle: Mutex::default(), ..*self }
-    }
-
     pub fn setting(&self, job: Job) -> Setting<'a> {
         Setting { input: self.inputs[job.input], caps: job.caps, luck: self.luck }
     }
@@ -93,6 +88,10 @@ impl Bench for SimulatedBench<'_> {
             });
         });
         Ok(self.progress.check()?)
+    }
+
+    fn unlucky(&self) -> Box<dyn Bench + '_> {
+        Box::new(Self { inputs: self.inputs.clone(), luck: Luck::Bad, idle: Mutex::default(), ..*self })
     }
 
     fn overheads(&self, program: &Program) -> Overheads {

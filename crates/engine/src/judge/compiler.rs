@@ -6,12 +6,12 @@ use std::time::Duration;
 
 use anyhow::{Context, Result, anyhow};
 use bstr::ByteSlice;
-use faultlens_core::{CompilerMessage, Input, Program};
-use faultlens_lang::{EXECUTABLE, Goal, Language, ResolvedFlags};
+use faultlens_core::{CompilerMessage, Program};
+use faultlens_lang::{Goal, Language, Launch, Needs, ResolvedFlags, Setup};
 use faultlens_sandbox::{Command, End, Finished, Limits, Scratch};
 
 use super::installed::Installed;
-use super::{excerpt, run_confined};
+use super::{excerpt, library, run_confined};
 use crate::files::normalised;
 use crate::{Options, Progress, Silent};
 
@@ -28,6 +28,9 @@ pub struct Compiler {
     language: &'static dyn Language,
     installed: Installed,
     flags: ResolvedFlags,
+    needs: Needs,
+    /// The bytes that one run may use.
+    pub(super) memory: u64,
 }
 
 #[derive(Debug)]
@@ -37,12 +40,20 @@ pub struct Build {
     pub executable: Option<Executable>,
 }
 
-/// A built program. Its file goes with the last copy of this.
+/// A built program. Its files go with the last copy of this.
 #[derive(Clone, Debug)]
 pub struct Executable {
-    path: PathBuf,
-    libraries: Vec<PathBuf>,
+    pub(crate) launch: Launch,
+    /// With all that it may read.
+    needs: Needs,
     _folder: Arc<Scratch>,
+}
+
+/// What one run of the compiler on one program came to.
+pub(crate) struct Attempt {
+    pub folder: Scratch,
+    pub finished: Finished,
+    pub messages: Vec<CompilerMessage>,
 }
 
 impl Compiler {
@@ -54,13 +65,10 @@ impl Compiler {
             None => (language.compilers().iter().find_map(|name| Installed::find(name)))
                 .with_context(|| format!("no {} compiler was found; {advice}", language.name()))?,
         };
-        Ok(Self { language, installed, flags: language.resolve_flags(&options.compiler_flags) })
-    }
-
-    /// None if no compiler was named and none is installed.
-    pub fn if_installed(language: &'static dyn Language, options: &Options) -> Result<Option<Self>> {
-        let compiler = Self::new(language, options);
-        if options.compiler.is_some() { compiler.map(Some) } else { Ok(compiler.ok()) }
+        let mut needs = language.needs(&installed.path);
+        needs.readable.retain(|path| path.exists());
+        let (flags, memory) = (language.resolve_flags(&options.compiler_flags), Limits::default().memory);
+        Ok(Self { language, installed, flags, needs, memory })
     }
 
     pub fn language(&self) -> &'static dyn Language {
@@ -82,72 +90,113 @@ impl Compiler {
     }
 
     pub(crate) fn compile(&self, program: &Program, goal: Goal, progress: &dyn Progress) -> Result<Build> {
-        let mut complaint = String::new();
+        self.with_setup(program, progress, |setup| {
+            let mut complaint = String::new();
+            for arguments in self.language.arguments(setup, goal) {
+                let Attempt { folder, finished, mut messages } = self.attempt(setup, &arguments, None, progress)?;
+                if finished.end == End::Exit(0) {
+                    messages.retain(|message| !message.is_error);
+                    let launch = self.language.launch(setup, folder.path());
+                    let executable =
+                        (goal == Goal::Executable).then(|| self.executable(folder, launch, setup.library));
+                    return Ok(Build { messages, executable: executable.transpose()? });
+                }
+                if let Some(resource) = exhausted(&finished) {
+                    let text = format!("compiling this program takes too much {resource}");
+                    messages.push(CompilerMessage { span: None, is_error: true, code: String::new(), text });
+                }
+                if messages.iter().any(|message| message.is_error) {
+                    return Ok(Build { messages, executable: None });
+                }
+                complaint = excerpt(&finished.output);
+            }
+            Err(anyhow!(
+                "{} failed, through no error in the program; check --cflags, or run `faultlens doctor`\n{complaint}",
+                self.path().display()
+            ))
+        })
+    }
+
+    pub(crate) fn with_setup<T>(
+        &self,
+        program: &Program,
+        progress: &dyn Progress,
+        work: impl FnOnce(&Setup) -> Result<T>,
+    ) -> Result<T> {
         let paths = scratch_paths(program);
-        let source = format!("./{}", paths.first().context("the program has no files")?.display());
-        let file_of =
-            |path: &str| paths.iter().position(|own| *own == normalised(Path::new(path))).map(|at| at as u32);
-        for arguments in self.language.arguments(self.path(), goal, &source, self.flags()) {
-            let folder = write_out(program)?;
-            let finished = self.run(&folder, &arguments, progress)?;
-            let mut messages = self.language.messages(program, &finished.output, &file_of);
-            if finished.end == End::Exit(0) {
-                messages.retain(|message| !message.is_error);
-                let executable = (goal == Goal::Executable).then(|| self.executable(folder)).transpose()?;
-                return Ok(Build { messages, executable });
-            }
-            if let Some(resource) = exhausted(&finished) {
-                let text = format!("compiling this program takes too much {resource}");
-                messages.push(CompilerMessage { span: None, is_error: true, code: String::new(), text });
-            }
-            if messages.iter().any(|message| message.is_error) {
-                return Ok(Build { messages, executable: None });
-            }
-            complaint = excerpt(&finished.output);
-        }
-        Err(anyhow!(
-            "{} failed, through no error in the program; check --cflags, or run `faultlens doctor`\n{complaint}",
-            self.path().display()
-        ))
+        let source = &format!("./{}", paths.first().context("the program has no files")?.display());
+        let (compiler, flags, memory) = (self.path(), &self.flags.flags, self.memory);
+        let setup = Setup { compiler, program, source, flags, library: None, memory };
+        let library = self.language.library(&setup).map(|library| library::folder(self, &library, progress));
+        work(&Setup { library: library.transpose()?.flatten().as_deref(), ..setup })
     }
 
-    pub(crate) fn flags(&self) -> &[String] {
-        &self.flags.flags
+    /// Runs the compiler on a new copy of the program. It may also read the folder `runtime`.
+    pub(crate) fn attempt(
+        &self,
+        setup: &Setup,
+        arguments: &[String],
+        runtime: Option<&Path>,
+        progress: &dyn Progress,
+    ) -> Result<Attempt> {
+        let (folder, paths) = (write_out(setup.program)?, scratch_paths(setup.program));
+        let readable: Vec<&Path> = setup.library.into_iter().chain(runtime).collect();
+        let finished = self.run(&folder, arguments, &readable, progress)?;
+        let file_of = |path: &str| {
+            let path = Path::new(path).strip_prefix(folder.path()).unwrap_or(Path::new(path));
+            paths.iter().position(|own| *own == normalised(path)).map(|at| at as u32)
+        };
+        let messages = self.language.messages(setup.program, &finished.output, &file_of);
+        Ok(Attempt { folder, finished, messages })
     }
 
-    pub(crate) fn run(
+    pub(super) fn run(
         &self,
         folder: &Scratch,
         arguments: &[String],
+        readable: &[&Path],
         progress: &dyn Progress,
     ) -> Result<Finished> {
         let mut command = self.installed.command(folder);
         command.words.extend(arguments.iter().map(Into::into));
-        command.readable.extend(self.flags.files.iter().map(PathBuf::as_path));
-        command.merge_errors = true;
-        command.limits = BUILD_LIMITS;
+        command.readable.extend(self.flags.files.iter().chain(&self.needs.readable).map(PathBuf::as_path));
+        command.readable.extend(readable);
+        (command.merge_errors, command.sees_itself) = (true, self.needs.sees_itself);
+        command.limits = Limits { memory: BUILD_LIMITS.memory + self.needs.memory, ..BUILD_LIMITS };
         run_confined(&command, progress)
     }
 
-    /// What a build has left in `folder`.
-    pub(crate) fn executable(&self, folder: Scratch) -> Result<Executable> {
-        let path =
-            folder.make_executable(EXECUTABLE).context("the compiler made no executable; check --cflags")?;
+    /// What a build has left in `folder`, which may read `libraries` as it runs.
+    pub(crate) fn executable<'a>(
+        &self,
+        folder: Scratch,
+        launch: Launch,
+        libraries: impl IntoIterator<Item = &'a Path>,
+    ) -> Result<Executable> {
+        let mut needs = self.needs.clone();
         let shared = self.flags.files.iter().filter(|file| file.to_string_lossy().contains(".so"));
-        let libraries = self.installed.libraries().chain(shared).cloned().collect();
-        Ok(Executable { path, libraries, _folder: Arc::new(folder) })
+        needs.readable.extend(self.installed.libraries().chain(shared).cloned());
+        if let Ok(made) = launch.starter.strip_prefix(folder.path()) {
+            folder.make_executable(made).context("the compiler made no executable; check --cflags")?;
+        } else {
+            needs
+                .readable
+                .extend(libraries.into_iter().map(Path::to_owned).chain([folder.path().to_owned()]));
+        }
+        Ok(Executable { launch, needs, _folder: Arc::new(folder) })
     }
 }
 
 impl Executable {
-    /// How to run it on `input` in `folder`, into which this writes the input's files.
-    pub(crate) fn command<'a>(&'a self, input: &'a Input, folder: &'a Scratch) -> Result<Command<'a>> {
-        let mut command = Command::new(&self.path, folder);
-        // A name that is the same on every run, since programs print it.
-        command.words = vec![format!("./{EXECUTABLE}").into()];
-        command.readable.extend(self.libraries.iter().map(PathBuf::as_path));
-        super::give_input(&mut command, input)?;
-        Ok(command)
+    /// How to run it in `folder`, under `limits` and whatever its virtual machine needs on top.
+    pub(crate) fn command<'a>(&'a self, folder: &'a Scratch, limits: Limits) -> Command<'a> {
+        let mut command = Command::new(&self.launch.starter, folder);
+        command.words = self.launch.words.iter().map(Into::into).collect();
+        command.environment.extend(self.launch.environment.iter().map(Into::into));
+        command.readable.extend(self.needs.readable.iter().map(PathBuf::as_path));
+        command.sees_itself = self.needs.sees_itself;
+        command.limits = Limits { memory: limits.memory.saturating_add(self.needs.memory), ..limits };
+        command
     }
 }
 
@@ -172,7 +221,7 @@ pub(crate) fn write_out(program: &Program) -> Result<Scratch> {
 }
 
 /// Relative paths that stay inside a folder, and lead from one file to another as the user's paths do.
-pub(crate) fn scratch_paths(program: &Program) -> Vec<PathBuf> {
+fn scratch_paths(program: &Program) -> Vec<PathBuf> {
     let paths: Vec<PathBuf> = program.files.iter().map(|file| normalised(Path::new(&file.path))).collect();
     if let [only] = &paths[..] {
         return vec![only.file_name().unwrap_or_default().into()];

@@ -2,6 +2,7 @@
 
 pub(crate) mod compiler;
 pub(crate) mod installed;
+pub(crate) mod library;
 pub(crate) mod tool;
 
 use std::ffi::OsString;
@@ -48,7 +49,7 @@ impl<'a> Judge<'a> {
         options: &'a Options,
         progress: &'a dyn Progress,
     ) -> Result<Self> {
-        let compiler = Compiler::new(language, options)?;
+        let mut compiler = Compiler::new(language, options)?;
         let build = |path: &std::path::PathBuf| {
             Tool::build(path, progress)?.with_context(|| {
                 format!(
@@ -63,6 +64,7 @@ impl<'a> Judge<'a> {
             memory: options.memory_limit.or(suite.memory_limit).unwrap_or(usual.memory),
             ..usual
         };
+        compiler.memory = limits.memory;
         Ok(Self {
             compiler,
             suite,
@@ -105,10 +107,13 @@ impl<'a> Judge<'a> {
     /// Like [`Judge::run`], with a shorter limit on time.
     pub fn run_within(&self, executable: &Executable, test: &Test, time: Duration) -> Result<Outcome> {
         let folder = Scratch::new()?;
-        let mut command = executable.command(&test.input, &folder)?;
         let expected = test.expected.as_ref().map(|expected| expected.len());
         let output = expected.map_or(self.limits.output, |length| 4 * length + (4 << 20));
-        command.limits = Limits { time: time.min(self.limits.time), output, ..self.limits };
+        let limits = Limits { time: time.min(self.limits.time), output, ..self.limits };
+        let mut command = executable.command(&folder, limits);
+        write_files(&folder, &test.input)?;
+        command.words.extend(test.input.args.iter().map(|word| OsString::from_vec(word.to_vec())));
+        command.stdin = &test.input.stdin;
         let Finished { end, mut output, time } = run_confined(&command, self.progress)?;
         if !matches!(end, sandbox::End::Exit(_)) {
             output.truncate(expected.unwrap_or(0) + KEPT_PAST_EXPECTED);
@@ -171,16 +176,10 @@ impl<'a> Judge<'a> {
     }
 }
 
-/// Gives `command` the input's arguments and standard input, and writes its files into the working folder.
-pub(crate) fn give_input<'a>(command: &mut Command<'a>, input: &'a Input) -> Result<()> {
+pub(crate) fn write_files(folder: &Scratch, input: &Input) -> Result<()> {
     for (name, contents) in &input.files {
-        command
-            .folder
-            .write(name, contents)
-            .with_context(|| format!("cannot copy the test's file {name}"))?;
+        folder.write(name, contents).with_context(|| format!("cannot copy the test's file {name}"))?;
     }
-    command.words.extend(input.args.iter().map(|word| OsString::from_vec(word.to_vec())));
-    command.stdin = &input.stdin;
     Ok(())
 }
 

@@ -2,10 +2,11 @@
 
 use anyhow::Result;
 use faultlens_core::{Caps, End, Outline, Program, Run, Trace};
+use faultlens_lang::Luck;
 
 use super::Verdicts;
 use crate::Judge;
-use crate::bench::{Bench, Job, SimulatedBench};
+use crate::bench::{Bench, Job, NativeBench, SimulatedBench};
 
 /// The work for tracing all tests, and the least and most for one.
 const ALL_TESTS_WORK: u64 = 30_000_000;
@@ -22,6 +23,7 @@ pub struct Probed<'a> {
 
 enum Chosen<'a> {
     Simulated(SimulatedBench<'a>),
+    Native(NativeBench<'a>),
 }
 
 impl<'a> Probed<'a> {
@@ -32,9 +34,42 @@ impl<'a> Probed<'a> {
         verdicts: &Verdicts<'a>,
     ) -> Result<Option<Self>> {
         let inputs: Vec<_> = verdicts.tests.iter().map(|test| &test.input).collect();
-        match SimulatedBench::new(judge.compiler().language(), inputs, judge.progress()) {
-            Some(bench) => Self::on(Chosen::Simulated(bench), program, outline, verdicts),
-            None => Ok(None),
+        let on = |bench| Self::on(bench, program, outline, verdicts);
+        let simulated = SimulatedBench::new(judge.compiler().language(), inputs.clone(), judge.progress());
+        let mut best = simulated.map(|bench| on(Chosen::Simulated(bench))).transpose()?.flatten();
+        for luck in [Luck::Good, Luck::Bad] {
+            if best.as_ref().is_some_and(|best| best.is_enough(judge, verdicts)) {
+                break;
+            }
+            let Some(native) = on(Chosen::Native(NativeBench::new(judge, inputs.clone(), luck)))? else {
+                break;
+            };
+            if best.as_ref().is_none_or(|best| native.shown(judge, verdicts) > best.shown(judge, verdicts)) {
+                best = Some(native);
+            }
+        }
+        Ok(best)
+    }
+
+    /// How many failing tests are seen to fail on this bench too, and how many tests it is faithful on.
+    fn shown(&self, judge: &Judge, verdicts: &Verdicts) -> (usize, usize) {
+        let fails = |&at: &usize| {
+            let run = &self.traces[at].run;
+            let passes = judge.accepts(verdicts.tests[at], run).is_ok_and(|verdict| verdict.is_good());
+            self.is_faithful[at] && (run.faults > 0 || !passes)
+        };
+        (verdicts.failing().filter(fails).count(), self.is_faithful.iter().filter(|is| **is).count())
+    }
+
+    /// Another bench costs a build, which a few large tests that ran out of steps are not worth.
+    fn is_enough(&self, judge: &Judge, verdicts: &Verdicts) -> bool {
+        let (failing, _) = self.shown(judge, verdicts);
+        let has_faults = self.traces.iter().any(|trace| !trace.faults.is_empty());
+        let disagrees =
+            |(trace, is_faithful): (&Trace, &bool)| !is_faithful && trace.run.end != End::TimeLimit;
+        match self.bench {
+            Chosen::Simulated(_) => failing > 0 && !self.traces.iter().zip(&self.is_faithful).any(disagrees),
+            Chosen::Native(_) => !has_faults || 2 * failing > verdicts.failing().count(),
         }
     }
 
@@ -60,7 +95,7 @@ impl<'a> Probed<'a> {
         probed.is_faithful = traces
             .iter()
             .zip(&verdicts.outcomes)
-            .map(|(trace, plain)| is_faithful(&trace.run, &plain.run))
+            .map(|(trace, plain)| is_faithful(trace, &plain.run))
             .collect();
         probed.traces = traces;
         Ok(Some(probed))
@@ -69,12 +104,14 @@ impl<'a> Probed<'a> {
     pub fn bench(&self) -> &dyn Bench {
         match &self.bench {
             Chosen::Simulated(bench) => bench,
+            Chosen::Native(bench) => bench,
         }
     }
 
     pub fn simulated(&self) -> Option<&SimulatedBench<'a>> {
         match &self.bench {
             Chosen::Simulated(bench) => Some(bench),
+            Chosen::Native(_) => None,
         }
     }
 }
@@ -84,12 +121,13 @@ fn is_endless(run: &Run) -> bool {
 }
 
 /// After a run-time fault the language allows anything, so any difference is then fair.
-fn is_faithful(probed: &Run, plain: &Run) -> bool {
+fn is_faithful(trace: &Trace, plain: &Run) -> bool {
+    let probed = &trace.run;
     match (probed.end, plain.end) {
         (End::Exit(_), End::Exit(_)) if probed.output == plain.output => true,
         (End::TimeLimit, End::Exit(_)) => false,
         // What a crashed process had not flushed is lost.
         (End::Signal(_), End::Signal(_)) => true,
-        _ => probed.faults > 0 || is_endless(probed) && !matches!(plain.end, End::Exit(_)),
+        _ => !trace.faults.is_empty() || is_endless(probed) && !matches!(plain.end, End::Exit(_)),
     }
 }

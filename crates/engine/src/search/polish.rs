@@ -64,9 +64,8 @@ pub fn made_sound(laboratory: &mut Laboratory, repair: &Repair) -> Result<Option
         }
         repair = cured;
     }
-    if let Some(simulated) = laboratory.simulated
-        && !laboratory.prove(&simulated.unlucky(), std::slice::from_ref(&repair), &tests)?[0].has_passed
-    {
+    let bench = laboratory.bench;
+    if !laboratory.prove(&*bench.unlucky(), std::slice::from_ref(&repair), &tests)?[0].has_passed {
         return Ok(None);
     }
     Ok(Some(with_prerequisites(laboratory, &repair)))

@@ -5,6 +5,7 @@ mod interpreter;
 mod mending;
 mod messages;
 mod outline;
+mod probes;
 mod syntax;
 mod tokens;
 mod toolchain;

@@ -7,7 +7,7 @@ use bstr::ByteSlice;
 use faultlens_core::{CompilerMessage, Program};
 
 use super::{C, messages};
-use crate::{EXECUTABLE, Goal, Language, ResolvedFlags, Toolchain};
+use crate::{EXECUTABLE, Goal, Language, ResolvedFlags, Setup, Toolchain};
 
 /// Bounds the search of a folder that a flag names.
 const MAX_ENTRIES: usize = 5000;
@@ -72,7 +72,8 @@ impl Toolchain for C {
         resolved
     }
 
-    fn arguments(&self, compiler: &Path, goal: Goal, source: &str, flags: &[String]) -> Vec<Vec<String>> {
+    fn arguments(&self, setup: &Setup, goal: Goal) -> Vec<Vec<String>> {
+        let Setup { compiler, source, flags, .. } = *setup;
         let (before, after): (&[&str], &[&str]) = match goal {
             Goal::Executable => (&["-O0", "-Wall", "-Wextra", "-pipe", "-o", EXECUTABLE, source], &["-lm"]),
             Goal::Messages => (&["-Wall", "-Wextra", "-fsyntax-only", source], &[]),

@@ -18,7 +18,7 @@ mod layout;
 mod operands;
 mod operators;
 mod structure;
-mod survey;
+pub(super) mod survey;
 mod texts;
 
 use std::collections::BTreeMap;

@@ -1,0 +1,151 @@
+//! Builds servers. A probe or an edit that the compiler refuses is left out, and the rest tried again.
+
+use std::path::{Path, PathBuf};
+
+use anyhow::Result;
+use faultlens_core::{Edit, Outline, Program, Span};
+use faultlens_lang::{Fate, Legend, Luck, Probed, Setup, Variant};
+use faultlens_sandbox::End;
+
+use crate::judge::compiler::write_out;
+use crate::judge::library;
+use crate::{Executable, Judge};
+
+/// The most times that one program, or one batch of edits, is compiled.
+const MAX_ROUNDS: usize = 8;
+
+pub struct Builder<'a> {
+    judge: &'a Judge<'a>,
+    runtime: PathBuf,
+    luck: Luck,
+}
+
+pub struct Traced {
+    pub executable: Executable,
+    pub legend: Legend,
+}
+
+/// What became of a list of edits, as indexes into it.
+#[derive(Default)]
+pub struct Batch {
+    /// Each server, with its edits and their switches.
+    pub servers: Vec<(Executable, Vec<(usize, usize)>)>,
+    pub alone: Vec<usize>,
+}
+
+enum Built {
+    Server(Executable),
+    /// With the places of the errors.
+    Refused(Vec<Span>),
+}
+
+impl<'a> Builder<'a> {
+    /// `None` if the toolchain cannot build the language's run-time library.
+    pub fn new(judge: &'a Judge<'a>, luck: Luck) -> Result<Option<Self>> {
+        let compiler = judge.compiler();
+        let runtime =
+            library::folder(compiler, &compiler.language().runtime(compiler.path()), judge.progress())?;
+        Ok(runtime.map(|runtime| Self { judge, runtime, luck }))
+    }
+
+    pub fn traced(&self, program: &Program, outline: &Outline) -> Result<Option<Traced>> {
+        let mut lost = Vec::new();
+        for _ in 0..MAX_ROUNDS {
+            let (probed, legend) = self.judge.compiler().language().with_probes(program, outline, &lost);
+            let errors = match self.build(&probed.program, true)? {
+                Built::Server(executable) => return Ok(Some(Traced { executable, legend })),
+                Built::Refused(errors) => errors,
+            };
+            let known = lost.len();
+            lost.extend(errors.into_iter().filter_map(|error| nearest(&probed, error)).map(|(_, part)| part));
+            if lost.len() == known {
+                break;
+            }
+        }
+        Ok(None)
+    }
+
+    pub fn switched(&self, program: &Program, edits: &[&Edit]) -> Result<Batch> {
+        let (mut batch, mut waiting) = (Batch::default(), vec![(0..edits.len()).collect::<Vec<_>>()]);
+        for _ in 0..MAX_ROUNDS {
+            let Some(group) = waiting.pop() else { break };
+            let chosen: Vec<&Edit> = group.iter().map(|&index| edits[index]).collect();
+            let switched = self.judge.compiler().language().with_switches(program, &chosen);
+            let with = |wanted: Fate| {
+                (0..).zip(&switched.fates).filter(move |(_, fate)| **fate == wanted).map(|(at, _)| at)
+            };
+            batch.alone.extend(with(Fate::Alone).map(|at: usize| group[at]));
+            if with(Fate::Switched).next().is_none() {
+                continue;
+            }
+            match self.build(&switched.probed.program, false)? {
+                Built::Server(server) => {
+                    batch
+                        .servers
+                        .push((server, with(Fate::Switched).map(|at| (group[at], at + 1)).collect()));
+                }
+                Built::Refused(errors) => {
+                    let blamed = errors.into_iter().filter_map(|error| nearest(&switched.probed, error));
+                    let blamed: Vec<usize> =
+                        blamed.filter(|&(distance, _)| distance == 0).map(|(_, at)| at).collect();
+                    let mut rest: Vec<usize> =
+                        with(Fate::Switched).filter(|at| !blamed.contains(at)).map(|at| group[at]).collect();
+                    match (blamed.is_empty(), rest.len()) {
+                        (true, 1) => batch.alone.append(&mut rest),
+                        (true, length) => waiting.push(rest.split_off(length / 2)),
+                        _ => {}
+                    }
+                    waiting.extend((!rest.is_empty()).then_some(rest));
+                }
+            }
+        }
+        batch.alone.extend(waiting.into_iter().flatten());
+        Ok(batch)
+    }
+
+    /// The server for one edit, which it runs as edit 0.
+    pub fn alone(&self, program: &Program, edit: &Edit) -> Result<Option<Executable>> {
+        let edited = program.edited(&edit.replacements);
+        let probed = self.judge.compiler().language().with_switches(&edited, &[]).probed;
+        Ok(match self.build(&probed.program, false)? {
+            Built::Server(server) => Some(server),
+            Built::Refused(_) => None,
+        })
+    }
+
+    fn build(&self, program: &Program, is_traced: bool) -> Result<Built> {
+        let (compiler, progress) = (self.judge.compiler(), self.judge.progress());
+        let (language, runtime): (_, &Path) = (compiler.language(), &self.runtime);
+        compiler.with_setup(program, progress, |setup: &Setup| {
+            let finish = |folder: faultlens_sandbox::Scratch| {
+                let launch = language.server(setup, runtime, folder.path());
+                compiler
+                    .executable(folder, launch, setup.library.into_iter().chain([runtime]))
+                    .map(Built::Server)
+            };
+            let choices = language.server_arguments(setup, runtime, Variant { is_traced, luck: self.luck });
+            if choices.is_empty() {
+                return finish(write_out(program)?);
+            }
+            for arguments in choices {
+                let attempt = compiler.attempt(setup, &arguments, Some(runtime), progress)?;
+                let errors: Vec<Span> =
+                    attempt.messages.iter().filter(|m| m.is_error).filter_map(|m| m.span).collect();
+                match attempt.finished.end {
+                    End::Exit(0) => return finish(attempt.folder),
+                    End::Exit(_) if errors.is_empty() => {}
+                    _ => return Ok(Built::Refused(errors)),
+                }
+            }
+            Ok(Built::Refused(Vec::new()))
+        })
+    }
+}
+
+/// How many bytes lie between `error` and the nearest part, and that part.
+fn nearest(probed: &Probed, error: Span) -> Option<(u32, usize)> {
+    let distance =
+        |span: &Span| span.start.saturating_sub(error.start).max((error.start + 1).saturating_sub(span.end));
+    let parts = probed.parts.iter().filter(|(span, _)| span.file == error.file);
+    parts.map(|(span, part)| (distance(span), *part)).min()
+}

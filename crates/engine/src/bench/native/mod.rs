@@ -1,0 +1,157 @@
+//! The bench for any program that its toolchain builds: probed builds that wait in the sandbox to be run.
+
+mod build;
+mod records;
+mod server;
+mod sources;
+
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+use std::sync::{Arc, Mutex, PoisonError};
+use std::time::{Duration, Instant};
+
+use anyhow::Result;
+use faultlens_core::{Edit, Input, Outline, Program, Trace};
+use faultlens_lang::{Costs, Luck};
+use rayon::prelude::*;
+
+use super::{Bench, Job, Overheads, Trial};
+use crate::{Effort, Executable, Judge};
+use build::{Builder, Traced};
+use server::{Request, Servers};
+
+/// The most edits in one build.
+const BATCH: usize = 1200;
+const WORK_IN_A_MICROSECOND: u64 = 50;
+/// The clock stops what steps do not, such as a sleep; never sooner than this.
+const LEAST_TIME: Duration = Duration::from_millis(200);
+
+/// Its runs count no run-time faults, since only its traces look for them.
+pub struct NativeBench<'a> {
+    judge: &'a Judge<'a>,
+    inputs: Vec<&'a Input>,
+    luck: Luck,
+    /// The program that was traced last, and its build.
+    traced: Mutex<Option<(Program, Option<Arc<Traced>>)>>,
+    /// For each input, the microseconds of its slowest traced run; 0 before the first.
+    slowest: Vec<AtomicU64>,
+    /// What is left for edits that need builds of their own, as [`Costs`] count it.
+    allowance: AtomicU64,
+}
+
+impl<'a> NativeBench<'a> {
+    pub fn new(judge: &'a Judge<'a>, inputs: Vec<&'a Input>, luck: Luck) -> Self {
+        let allowance = match judge.options().effort {
+            Effort::Quick => 800_000,
+            Effort::Normal => 3_000_000,
+            Effort::Deep => 30_000_000,
+        };
+        let slowest = inputs.iter().map(|_| AtomicU64::new(0)).collect();
+        Self { judge, inputs, luck, traced: Mutex::default(), slowest, allowance: allowance.into() }
+    }
+
+    fn costs(&self, program: &Program) -> Costs {
+        self.judge.compiler().language().costs(program)
+    }
+
+    fn traced(&self, program: &Program, outline: &Outline) -> Result<Option<Arc<Traced>>> {
+        let mut last = self.traced.lock().unwrap_or_else(PoisonError::into_inner);
+        if last.as_ref().is_none_or(|(known, _)| known != program) {
+            let built = Builder::new(self.judge, self.luck)?.map(|builder| builder.traced(program, outline));
+            *last = Some((program.clone(), built.transpose()?.flatten().map(Arc::new)));
+        }
+        Ok(last.as_ref().and_then(|(_, traced)| traced.clone()))
+    }
+
+    fn request(&self, job: Job, switch: usize) -> Request<'_> {
+        let most = self.judge.time_limit().saturating_mul(2);
+        let time = match self.slowest[job.input].load(Relaxed) {
+            0 => most,
+            slowest => {
+                LEAST_TIME
+                    + Duration::from_micros(slowest.saturating_mul(5).saturating_add(job.caps.steps / 5))
+            }
+        };
+        Request { switch, input: self.inputs[job.input], caps: job.caps, recorded: 0, time: time.min(most) }
+    }
+
+    fn try_on(&self, executable: &Executable, trials: Vec<(usize, &mut dyn Trial)>) -> Result<()> {
+        let servers = Servers::new(self.judge, executable);
+        trials.into_par_iter().try_for_each(|(switch, trial)| {
+            let mut job = trial.next(None);
+            while let Some(next) = job {
+                job =
+                    servers.run(&self.request(next, switch))?.and_then(|reply| trial.next(Some(&reply.run)));
+            }
+            Ok(())
+        })
+    }
+
+    /// How many of `wanted` builds to make now. Half of the allowance is kept for later calls.
+    fn afford(&self, program: &Program, wanted: usize) -> usize {
+        let (cost, left) = (self.costs(program).build.max(1), self.allowance.load(Relaxed));
+        let count = (left / cost).div_ceil(2).min(wanted as u64);
+        self.allowance.store(left - count * cost, Relaxed);
+        count as usize
+    }
+}
+
+impl Bench for NativeBench<'_> {
+    fn inputs(&self) -> &[&Input] {
+        &self.inputs
+    }
+
+    fn trace(
+        &self,
+        program: &Program,
+        outline: &Outline,
+        jobs: &[Job],
+        steps: usize,
+    ) -> Result<Option<Vec<Trace>>> {
+        let Some(traced) = self.traced(program, outline)? else { return Ok(None) };
+        let servers = Servers::new(self.judge, &traced.executable);
+        let trace = |&job: &Job| {
+            let (time, start) = (self.judge.time_limit().saturating_mul(2), Instant::now());
+            let reply = servers.run(&Request { recorded: steps, time, ..self.request(job, 0) })?;
+            self.slowest[job.input].fetch_max(start.elapsed().as_micros() as u64, Relaxed);
+            Ok(reply.map(|reply| records::read_trace(program, outline, &traced.legend, reply)))
+        };
+        jobs.par_iter().map(trace).collect()
+    }
+
+    fn try_edits(&self, program: &Program, edits: &[&Edit], trials: &mut [&mut dyn Trial]) -> Result<()> {
+        let Some(builder) = Builder::new(self.judge, self.luck)? else { return Ok(()) };
+        let length = edits.len().div_ceil(edits.len().div_ceil(BATCH).max(1)).max(1);
+        let mut trials: Vec<Option<&mut dyn Trial>> =
+            trials.iter_mut().map(|trial| Some(&mut **trial as _)).collect();
+        let try_batch = |(number, (edits, trials)): (usize, (&[&Edit], &mut [Option<&mut dyn Trial>]))| {
+            let batch = builder.switched(program, edits)?;
+            for (executable, switches) in &batch.servers {
+                let taken =
+                    switches.iter().filter_map(|&(index, switch)| Some((switch, trials[index].take()? as _)));
+                self.try_on(executable, taken.collect())?;
+            }
+            Ok(batch.alone.into_iter().map(|index| number * length + index).collect())
+        };
+        let batches = edits.par_chunks(length).zip(trials.par_chunks_mut(length)).enumerate();
+        let mut alone = batches.map(try_batch).collect::<Result<Vec<Vec<usize>>>>()?.concat();
+        alone.sort_by(|&a, &b| edits[a].cost.total_cmp(&edits[b].cost).then(a.cmp(&b)));
+        alone.truncate(self.afford(program, alone.len()));
+        let alone: Vec<_> =
+            alone.into_iter().filter_map(|index| Some((edits[index], trials[index].take()?))).collect();
+        alone.into_par_iter().try_for_each(|(edit, trial)| match builder.alone(program, edit)? {
+            Some(executable) => self.try_on(&executable, vec![(0, trial)]),
+            None => Ok(()),
+        })
+    }
+
+    fn overheads(&self, program: &Program) -> Overheads {
+        let Costs { build, edit, run, million_steps } = self.costs(program);
+        let work = |microseconds: u64| microseconds * WORK_IN_A_MICROSECOND;
+        let hundred_steps = (work(million_steps) / 10_000).max(1);
+        Overheads { call: work(build), edit: work(edit), run: work(run), hundred_steps }
+    }
+
+    fn unlucky(&self) -> Box<dyn Bench + '_> {
+        Box::new(Self::new(self.judge, self.inputs.clone(), Luck::Bad))
+    }
+}

@@ -1,0 +1,85 @@
+//! Turns a C or C++ program into a server, with probes or with switched edits.
+
+mod statements;
+mod switches;
+mod ticks;
+mod traces;
+mod units;
+mod usage;
+
+use std::path::Path;
+
+use bstr::ByteSlice;
+use faultlens_core::{Edit, Outline, Program};
+
+use super::syntax::Syntax;
+use super::toolchain::{is_clang, tuning};
+use crate::{Costs, EXECUTABLE, Launch, Legend, Library, Luck, Probed, Probing, Setup, Switched, Variant};
+
+impl Probing for super::C {
+    fn runtime(&self, _compiler: &Path) -> Library {
+        Library {
+            files: vec![
+                ("probes.h", include_str!("probes.h")),
+                ("record.h", include_str!("record.h")),
+                ("running.h", include_str!("running.h")),
+                ("sanitizers.h", include_str!("sanitizers.h")),
+                ("server.c", include_str!("server.c")),
+            ],
+            commands: vec![["-O1", "-w", "-fPIE", "-c", "server.c"].map(String::from).to_vec()],
+        }
+    }
+
+    fn with_probes(&self, program: &Program, outline: &Outline, lost: &[usize]) -> (Probed, Legend) {
+        traces::with_probes(&Syntax::parse(program), outline, lost)
+    }
+
+    fn with_switches(&self, program: &Program, edits: &[&Edit]) -> Switched {
+        switches::with_switches(&Syntax::parse(program), edits)
+    }
+
+    fn server_arguments(&self, setup: &Setup, runtime: &Path, variant: Variant) -> Vec<Vec<String>> {
+        let [header, server] = ["probes.h", "server.o"].map(|name| runtime.join(name).display().to_string());
+        let blame: &[&str] =
+            if is_clang(setup.compiler) { &["-ferror-limit=0"] } else { &["-ftrack-macro-expansion=0"] };
+        let filling = match variant.luck {
+            Luck::Good => "-ftrivial-auto-var-init=zero",
+            Luck::Bad => "-ftrivial-auto-var-init=pattern",
+        };
+        let arithmetic = [filling, "-fsanitize=signed-integer-overflow"];
+        let addresses = [&arithmetic[..], &["-fsanitize=address", "-fsanitize-recover=address"]].concat();
+        let has_pointers = setup.program.files.iter().any(|file| may_index_a_pointer(&file.text));
+        let extras = [
+            (variant.is_traced && has_pointers).then_some(&addresses[..]),
+            variant.is_traced.then_some(&arithmetic[..]),
+            Some(&[filling][..]),
+            Some(&[][..]),
+        ];
+        let with = |extra: &[&str]| {
+            // Symbols bound at the start are not bound again in each run.
+            let own = ["-O0", "-w", "-pipe", "-Wl,--wrap=main,-z,now", "-include", &header, "-o", EXECUTABLE];
+            let words = [tuning(setup.compiler), blame, extra, &own, &[&server, setup.source]].concat();
+            words
+                .into_iter()
+                .map(String::from)
+                .chain(setup.flags.iter().cloned())
+                .chain(["-lm".into()])
+                .collect()
+        };
+        extras.into_iter().flatten().map(with).collect()
+    }
+
+    fn server(&self, _setup: &Setup, _runtime: &Path, built: &Path) -> Launch {
+        Launch { forks_once: true, ..Launch::executable(built) }
+    }
+
+    fn costs(&self, program: &Program) -> Costs {
+        let bytes: usize = program.files.iter().map(|file| file.text.len()).sum();
+        Costs { build: 45_000 + 5 * bytes as u64, edit: 500, run: 300, million_steps: 8000 }
+    }
+}
+
+/// Whether the address sanitizer is worth its time: probes check only arrays whose length is in sight.
+fn may_index_a_pointer(text: &[u8]) -> bool {
+    ["alloc", "[]", "strcpy", "strcat"].iter().any(|sign| text.contains_str(sign))
+}

@@ -1,0 +1,81 @@
+//! Writes many edits into one program, each beside the text that it replaces.
+
+use std::collections::BTreeMap;
+
+use bstr::{BString, ByteSlice};
+use faultlens_core::{Edit, Span};
+
+use super::super::syntax::Syntax;
+use super::statements::{opening, probed_body};
+use super::ticks::count_loops;
+use super::units::{Finder, Shape};
+use crate::weave::{Thread, Weave};
+use crate::{Fate, Switched};
+
+/// An edit that needs more of the program copied is cheaper alone.
+const MAX_COPIED: usize = 6000;
+
+pub fn with_switches(syntax: &Syntax, edits: &[&Edit]) -> Switched {
+    let finder = Finder::new(syntax);
+    let mut copies: BTreeMap<(Shape, Span), Vec<(usize, BString)>> = BTreeMap::new();
+    let mut skips: BTreeMap<Span, Vec<usize>> = BTreeMap::new();
+    let mut place = |(number, edit): (usize, &&Edit)| match finder.units(&edit.replacements) {
+        Ok(units) if units.iter().map(|unit| unit.text.len()).sum::<usize>() > MAX_COPIED => Fate::Alone,
+        Ok(units) => {
+            for unit in units {
+                unit.covered.iter().for_each(|&statement| skips.entry(statement).or_default().push(number));
+                let span = if unit.shape == Shape::Statements { unit.span.before() } else { unit.span };
+                copies.entry((unit.shape, span)).or_default().push((number, unit.text));
+            }
+            Fate::Switched
+        }
+        Err(fate) => fate,
+    };
+    let fates = edits.iter().enumerate().map(&mut place).collect();
+
+    let mut weave = Weave::default();
+    for body in syntax.nodes().filter_map(probed_body) {
+        weave.insert(opening(body), Thread::plain("FAULTLENS_TICK;"));
+    }
+    // What holds statements is wrapped first, so that it lies outside what they hold.
+    let (inner, outer): (Vec<_>, Vec<_>) =
+        copies.into_iter().partition(|((shape, _), _)| *shape < Shape::Rest);
+    for ((shape, span), copies) in outer {
+        let each = |after: &str| each_copy(&copies, "if (", ") {", after);
+        match shape {
+            Shape::Rest => {
+                // Around the block's own brace too, so that what is added at the block's end lies inside.
+                let span = Span { end: span.end + 1, ..span };
+                weave.wrap(span, each("} else ").then(Thread::plain("{")), Thread::plain("}"));
+            }
+            Shape::Body => weave.wrap(span, Thread::plain("{").then(each("}")), Thread::plain("}")),
+            _ => weave.insert(span, each("}")),
+        }
+    }
+    for (statement, numbers) in skips {
+        let tests: Vec<String> =
+            numbers.iter().map(|number| format!("faultlens_edit != {}", number + 1)).collect();
+        weave.wrap(statement, Thread::plain(format!("if ({}) {{", tests.join("\n&& "))), Thread::plain("}"));
+    }
+    for ((shape, span), copies) in inner {
+        let cast = match shape {
+            Shape::Value(name) => format!("(__typeof__({}))(", syntax.program.text(name).as_bstr()),
+            Shape::Effect => "(void)(".to_owned(),
+            _ => "!!(".to_owned(),
+        };
+        let choices = each_copy(&copies, "", &format!(" ? {cast}"), ") : ");
+        weave.wrap(span, Thread::plain("(").then(choices).then(Thread::plain(cast)), Thread::plain("))"));
+    }
+    let mut probed = weave.finish(syntax.program);
+    probed.program.files.iter_mut().for_each(|file| count_loops(&mut file.text));
+    Switched { probed, fates }
+}
+
+/// Each copy on lines of its own, so that it may end in a comment and errors have exact columns.
+fn each_copy(copies: &[(usize, BString)], before: &str, between: &str, after: &str) -> Thread {
+    let one = |(number, text): &(usize, BString)| {
+        let head = format!("\n{before}faultlens_edit == {}{between}", number + 1);
+        Thread::of(*number, [head.as_bytes(), text, b"\n", after.as_bytes()].concat())
+    };
+    copies.iter().map(one).collect()
+}
