@@ -71,6 +71,12 @@ impl Compiler {
         Ok(Self { language, installed, flags, needs, memory })
     }
 
+    /// None if no compiler was named and none is installed.
+    pub fn if_installed(language: &'static dyn Language, options: &Options) -> Result<Option<Self>> {
+        let compiler = Self::new(language, options);
+        if options.compiler.is_some() { compiler.map(Some) } else { Ok(compiler.ok()) }
+    }
+
     pub fn language(&self) -> &'static dyn Language {
         self.language
     }
