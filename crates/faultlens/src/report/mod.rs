@@ -1,15 +1,16 @@
 //! A diagnosis in each output format. Every renderer is a pure function.
 
+pub mod html;
 #[cfg(test)]
 mod samples;
-mod sarif;
+pub mod sarif;
 mod sources;
 mod text;
 pub mod wording;
 
 use anyhow::Result;
 use faultlens_core::{Diagnosis, Program};
-pub use sources::Sources;
+pub use sources::{Sources, displayed, without_bom};
 pub use text::text;
 
 use crate::terminal;
@@ -19,6 +20,7 @@ pub enum Format {
     Text,
     Json,
     Sarif,
+    Html,
 }
 
 /// A diagnosis, with the program that it is about.
@@ -45,6 +47,10 @@ pub fn print(format: Format, reports: &[Report]) -> Result<()> {
         }
         Format::Json => reports.iter().map(json_line).collect::<Result<String, _>>()?,
         Format::Sarif => format!("{:#}\n", sarif::log(reports)),
+        Format::Html => match reports {
+            [report] => html::html(report),
+            _ => anyhow::bail!("an HTML report shows one program: name one file, or choose another format"),
+        },
     };
     terminal::print_bytes(document.as_bytes())
 }

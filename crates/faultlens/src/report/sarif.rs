@@ -13,6 +13,10 @@ use super::{Report, Sources};
 const SCHEMA: &str =
     "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json";
 
+/// The bytes of a path that a URI must not hold as they are.
+pub const URI_ESCAPED: &AsciiSet =
+    &NON_ALPHANUMERIC.remove(b'/').remove(b'.').remove(b'-').remove(b'_').remove(b'~');
+
 fn rule(kind: Kind) -> (&'static str, &'static str) {
     match kind {
         Kind::CompileError => ("compile-error", "The program does not compile."),
@@ -38,7 +42,6 @@ pub fn log(reports: &[Report]) -> Value {
 fn results(report: &Report) -> Vec<Value> {
     let diagnosis = report.diagnosis;
     let sources = Sources::new(report.program);
-    let headline = format!("{}: {}", wording::verdict(diagnosis.verdict), wording::outcome(diagnosis));
     let mut seen: HashMap<u64, u32> = HashMap::new();
     let mut results = Vec::new();
     for remark in wording::remarks(diagnosis) {
@@ -77,7 +80,7 @@ fn results(report: &Report) -> Vec<Value> {
         (None, Some(file)) if !diagnosis.verdict.is_good() => results.push(json!({
             "ruleId": rule(if diagnosis.tests.is_empty() { Kind::CompileError } else { Kind::Fault }).0,
             "level": "error",
-            "message": message(&[&[headline], &diagnosis.notes[..]].concat().join("\n")),
+            "message": message(&[&[wording::headline(diagnosis)], &diagnosis.notes[..]].concat().join("\n")),
             "locations": [{"physicalLocation": {"artifactLocation": artifact(&file.path)}}],
         })),
         (None, _) => {}
@@ -118,10 +121,8 @@ fn physical(place: &Place) -> Value {
 }
 
 fn artifact(path: &str) -> Value {
-    const ESCAPED: &AsciiSet =
-        &NON_ALPHANUMERIC.remove(b'/').remove(b'.').remove(b'-').remove(b'_').remove(b'~');
     let scheme = if path.starts_with('/') { "file://" } else { "" };
-    json!({"uri": format!("{scheme}{}", utf8_percent_encode(path.trim_start_matches("./"), ESCAPED))})
+    json!({"uri": format!("{scheme}{}", utf8_percent_encode(path.trim_start_matches("./"), URI_ESCAPED))})
 }
 
 fn region(place: &Place) -> Value {

@@ -17,6 +17,15 @@ impl<'a> Sources<'a> {
     pub fn line(&self, file: &str, number: u32) -> Option<&'a [u8]> {
         let file = self.program.files.iter().position(|source| source.path == file)? as u32;
         let line = self.program.text(self.index.span(Line { file, number }));
-        Some(line.strip_prefix("\u{feff}".as_bytes()).unwrap_or(line).lines().next().unwrap_or_default())
+        Some(without_bom(line).lines().next().unwrap_or_default())
     }
+}
+
+/// A file as the web editor holds it. Lines and columns count the same in both.
+pub fn displayed(text: &[u8]) -> String {
+    without_bom(text).to_str_lossy().replace("\r\n", "\n")
+}
+
+pub fn without_bom(text: &[u8]) -> &[u8] {
+    text.strip_prefix("\u{feff}".as_bytes()).unwrap_or(text)
 }

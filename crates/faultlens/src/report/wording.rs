@@ -39,12 +39,24 @@ pub fn count(number: usize, noun: &str) -> String {
     format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
 }
 
-pub fn all_pass(tests: usize) -> String {
+fn all_pass(tests: usize) -> String {
     match tests {
         1 => "the test passes".to_owned(),
         2 => "both tests pass".to_owned(),
         _ => format!("all {tests} tests pass"),
     }
+}
+
+/// What is known of the program once its fix is applied.
+pub fn fix_result(diagnosis: &Diagnosis) -> String {
+    match diagnosis.tests.len() {
+        0 => "the program compiles".to_owned(),
+        tests => all_pass(tests),
+    }
+}
+
+pub fn headline(diagnosis: &Diagnosis) -> String {
+    format!("{}: {}", verdict(diagnosis.verdict), outcome(diagnosis))
 }
 
 /// What follows the verdict: how the tests went, or how sure `check` is.

@@ -4,16 +4,13 @@ use bstr::ByteSlice;
 use faultlens_core::{Fix, Program};
 use similar::{ChangeTag, TextDiff};
 
-use crate::report::{Report, wording};
+use crate::report::{Report, without_bom, wording};
 use crate::terminal::{BOLD, DIM, GREEN, RED, YELLOW, visible};
 
 pub fn change(report: &Report) -> Option<String> {
     let diagnosis = report.diagnosis;
     if let Some(fix) = &diagnosis.fix {
-        let result = match diagnosis.tests.len() {
-            0 => "the program compiles".to_owned(),
-            tests => wording::all_pass(tests),
-        };
+        let result = wording::fix_result(diagnosis);
         let mut text =
             format!("{GREEN}fix:{GREEN:#} with this change, {result}{}", lines(report.program, fix));
         if let Some(command) = report.fix_command {
@@ -34,7 +31,7 @@ fn lines(program: &Program, fix: &Fix) -> String {
         if program.files.len() > 1 {
             text += &format!("\n  in {}", visible(&old.path));
         }
-        let [old, new] = [old, new].map(|file| file.text.lines().collect::<Vec<_>>());
+        let [old, new] = [old, new].map(|file| without_bom(&file.text).lines().collect::<Vec<_>>());
         let width = old.len().to_string().len() + 2;
         let diff = TextDiff::from_slices(&old, &new);
         for (index, hunk) in diff.unified_diff().context_radius(1).iter_hunks().enumerate() {
