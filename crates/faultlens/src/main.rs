@@ -6,7 +6,9 @@ mod apply;
 mod commands;
 mod flags;
 mod job;
+mod lsp;
 mod report;
+mod resident;
 mod saved_tests;
 mod terminal;
 mod watch;
@@ -38,6 +40,7 @@ enum Command {
     Fix(commands::fix::Args),
     Check(commands::check::Args),
     Train(commands::train::Args),
+    Lsp(commands::lsp::Args),
     Doctor(commands::doctor::Args),
     Completions(commands::completions::Args),
 }
@@ -63,6 +66,7 @@ fn run(command: Command) -> anyhow::Result<Status> {
         Command::Fix(args) => commands::fix::run(args),
         Command::Check(args) => commands::check::run(args),
         Command::Train(args) => commands::train::run(args),
+        Command::Lsp(args) => commands::lsp::run(args),
         Command::Doctor(args) => commands::doctor::run(args),
         Command::Completions(args) => commands::completions::run(args),
     }

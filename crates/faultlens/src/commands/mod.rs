@@ -5,4 +5,5 @@ pub mod completions;
 pub mod doctor;
 pub mod fix;
 pub mod locate;
+pub mod lsp;
 pub mod train;

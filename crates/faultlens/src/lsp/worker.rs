@@ -1,0 +1,79 @@
+//! A thread that does one kind of analysis, always on the newest text.
+
+use std::path::{Path, PathBuf};
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Arc, mpsc};
+use std::thread::{self, JoinHandle};
+
+use anyhow::{Result, anyhow};
+use faultlens_core::{Diagnosis, Program};
+use faultlens_engine::{Event, Progress};
+use faultlens_lang::Language;
+
+use super::documents::{Documents, Source};
+use crate::terminal::interrupt;
+
+pub struct Worker {
+    /// Asks for a program to be analysed. Its end is the thread's.
+    requests: Option<mpsc::Sender<PathBuf>>,
+    stopping: Arc<AtomicBool>,
+    thread: Option<JoinHandle<()>>,
+}
+
+impl Worker {
+    pub fn start(
+        source: Source,
+        documents: Arc<Documents>,
+        analyse: impl Fn(&Path, &Program, &'static dyn Language, &dyn Progress) -> Result<Diagnosis>
+        + Send
+        + 'static,
+    ) -> Self {
+        let (requests, receiver) = mpsc::channel::<PathBuf>();
+        let stopping = Arc::new(AtomicBool::new(false));
+        let stop = stopping.clone();
+        let thread = thread::spawn(move || {
+            let mut waiting: Vec<PathBuf> = Vec::new();
+            while let Some(path) = waiting.pop().or_else(|| receiver.recv().ok()) {
+                // The text is read after this, so one analysis answers every request made so far.
+                for other in receiver.try_iter().filter(|other| *other != path) {
+                    if !waiting.contains(&other) {
+                        waiting.push(other);
+                    }
+                }
+                let Some(snapshot) = documents.snapshot(&path, source) else { continue };
+                let _hold = interrupt::Hold::new();
+                let progress = Until([&stop, &snapshot.outdated]);
+                let work = || analyse(&path, &snapshot.program, snapshot.language, &progress);
+                let outcome = std::panic::catch_unwind(std::panic::AssertUnwindSafe(work))
+                    .unwrap_or_else(|_| Err(anyhow!("faultlens itself failed on this program")));
+                if !progress.is_cancelled() {
+                    documents.finish(&path, source, snapshot, outcome);
+                }
+            }
+        });
+        Self { requests: Some(requests), stopping, thread: Some(thread) }
+    }
+
+    pub fn request(&self, program: PathBuf) {
+        self.requests.iter().for_each(|requests| drop(requests.send(program.clone())));
+    }
+}
+
+/// Waits for the work to stop, so that it leaves no scratch files.
+impl Drop for Worker {
+    fn drop(&mut self) {
+        self.stopping.store(true, Ordering::Relaxed);
+        self.requests = None;
+        self.thread.take().map(JoinHandle::join);
+    }
+}
+
+struct Until<'a>([&'a AtomicBool; 2]);
+
+impl Progress for Until<'_> {
+    fn event(&self, _: Event) {}
+
+    fn is_cancelled(&self) -> bool {
+        self.0.iter().any(|flag| flag.load(Ordering::Relaxed)) || interrupt::is_received()
+    }
+}
