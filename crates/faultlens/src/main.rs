@@ -10,6 +10,7 @@ mod lsp;
 mod report;
 mod resident;
 mod saved_tests;
+mod serve;
 mod terminal;
 mod watch;
 
@@ -40,6 +41,7 @@ enum Command {
     Fix(commands::fix::Args),
     Check(commands::check::Args),
     Train(commands::train::Args),
+    Serve(commands::serve::Args),
     Lsp(commands::lsp::Args),
     Doctor(commands::doctor::Args),
     Completions(commands::completions::Args),
@@ -66,6 +68,7 @@ fn run(command: Command) -> anyhow::Result<Status> {
         Command::Fix(args) => commands::fix::run(args),
         Command::Check(args) => commands::check::run(args),
         Command::Train(args) => commands::train::run(args),
+        Command::Serve(args) => commands::serve::run(args),
         Command::Lsp(args) => commands::lsp::run(args),
         Command::Doctor(args) => commands::doctor::run(args),
         Command::Completions(args) => commands::completions::run(args),

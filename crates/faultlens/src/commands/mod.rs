@@ -6,4 +6,5 @@ pub mod doctor;
 pub mod fix;
 pub mod locate;
 pub mod lsp;
+pub mod serve;
 pub mod train;
