@@ -1,0 +1,8 @@
+//! The built program, run as users run it. These tests pin the contract, and not the ranker's words or scores.
+
+mod api;
+mod fix;
+mod guard;
+mod locate;
+mod server;
+mod workspace;
