@@ -159,11 +159,14 @@ pub struct Repair {
     pub extras: Vec<Edit>,
     /// The share of the tests' distance from their answers that is left.
     pub distance: f32,
+    /// Added to the cost of its parts, for what shows only in the whole. Negative if it is unusually natural.
+    #[serde(default)]
+    pub doubt: f32,
 }
 
 impl Repair {
     pub fn cost(&self) -> f32 {
-        self.parts.iter().map(|part| part.cost).sum()
+        self.doubt + self.parts.iter().map(|part| part.cost).sum::<f32>()
     }
 
     pub fn replacements(&self) -> Vec<Replacement> {

@@ -1,7 +1,9 @@
 //! From a program and its tests to observations.
 
 mod detail;
+mod mending;
 mod probes;
+mod surprises;
 mod verdicts;
 
 use anyhow::Result;
@@ -9,7 +11,7 @@ use faultlens_core::{Program, Verdict};
 use faultlens_lang::{Language, SIMULATOR_STACK};
 
 use crate::search::search;
-use crate::{Event, Judge, Observations, Options, Progress, Suite, TestRecord, complete_suite};
+use crate::{Checker, Event, Judge, Observations, Options, Progress, Suite, TestRecord, complete_suite};
 pub(crate) use probes::Probed;
 pub(crate) use verdicts::Verdicts;
 
@@ -24,18 +26,27 @@ pub fn observe(
     let threads = rayon::ThreadPoolBuilder::new().num_threads(options.jobs.unwrap_or(0));
     threads.stack_size(SIMULATOR_STACK).build()?.install(|| {
         complete_suite(&mut suite, language, options, progress)?;
-        observe_with(&Judge::new(language, &suite, options, progress)?, program)
+        let checker = Checker::new(language, options.model.as_deref())?;
+        observe_with(&Judge::new(language, &suite, options, progress)?, &checker, program, true)
     })
 }
 
-fn observe_with(judge: &Judge, program: &Program) -> Result<Observations> {
+fn observe_with(judge: &Judge, checker: &Checker, program: &Program, may_mend: bool) -> Result<Observations> {
     let (language, progress) = (judge.compiler().language(), judge.progress());
     progress.event(Event::Stage { name: "building", total: None });
-    let (build, outline) = rayon::join(|| judge.build(program), || language.outline(program));
+    let experiments = judge.options().ranker.uses_experiments();
+    let read = || {
+        (language.outline(program), experiments.then(|| surprises::of(checker, program)).unwrap_or_default())
+    };
+    let (build, (outline, (surprises, suggestions))) = rayon::join(|| judge.build(program), read);
     let build = build?;
     let mut seen = Observations::new(language.name(), program.clone(), outline);
     seen.messages = build.messages;
-    let Some(executable) = build.executable else { return Ok(seen) };
+    let Some(executable) = build.executable else {
+        seen.mending = may_mend.then(|| mending::mend(judge, checker, &seen)).transpose()?;
+        return Ok(seen);
+    };
+    seen.surprises = surprises;
 
     let tests: Vec<_> = judge.suite().tests.iter().collect();
     let verdicts = Verdicts::of(judge, &executable, tests)?;
@@ -68,8 +79,8 @@ fn observe_with(judge: &Judge, program: &Program) -> Result<Observations> {
             record.stack = trace.stack.clone();
         }
     }
-    if judge.options().ranker.uses_experiments() {
-        seen.search = search(judge, &seen, &verdicts, &probed)?;
+    if experiments {
+        seen.search = search(judge, &seen, &verdicts, &probed, checker, suggestions)?;
     }
     Ok(seen)
 }

@@ -67,6 +67,14 @@ impl<'a> Verdicts<'a> {
         Ok(verdicts)
     }
 
+    /// How many of the suite's tests `executable` does not pass within the first limit.
+    pub fn quick_failures(judge: &Judge, executable: &Executable) -> Result<usize> {
+        let fails = |test| {
+            Ok(usize::from(!judge.run_within(executable, test, first_limit(judge))?.verdict.is_good()))
+        };
+        judge.suite().tests.par_iter().map(fails).sum()
+    }
+
     pub fn failing(&self) -> impl Iterator<Item = usize> {
         (0..self.tests.len()).filter(|&at| !self.outcomes[at].verdict.is_good())
     }

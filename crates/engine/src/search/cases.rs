@@ -2,6 +2,7 @@
 
 use std::cmp::Reverse;
 use std::hash::BuildHasher;
+use std::time::Instant;
 
 use faultlens_core::{Caps, End, Run};
 use rustc_hash::{FxBuildHasher, FxHashMap};
@@ -40,17 +41,19 @@ pub struct Cases<'a> {
     pub active: Vec<usize>,
     /// Those that only an edit that passes all active ones has to face.
     pub reserve: Vec<usize>,
+    /// Work is counted in steps. The clock only stops a search whose steps prove far slower than reckoned.
+    deadline: Instant,
 }
 
 impl<'a> Cases<'a> {
-    pub fn new(judge: &'a Judge<'a>, verdicts: &Verdicts<'a>, probed: &Probed) -> Self {
+    pub fn new(judge: &'a Judge<'a>, verdicts: &Verdicts<'a>, probed: &Probed, deadline: Instant) -> Self {
         let runs: Vec<&Run> = probed.traces.iter().map(|trace| &trace.run).collect();
         let usual_faults = runs.iter().map(|run| run.faults).max().unwrap_or(0);
         let mut finished: Vec<u64> =
             runs.iter().filter(|run| has_finished(run)).map(|run| run.steps).collect();
         finished.sort_unstable();
         let usual_steps = finished.get(finished.len() * 3 / 4).copied().unwrap_or(0);
-        let mut cases = Self { judge, all: Vec::new(), active: Vec::new(), reserve: Vec::new() };
+        let mut cases = Self { judge, all: Vec::new(), active: Vec::new(), reserve: Vec::new(), deadline };
         let mut usable = Vec::new();
         for (input, (&test, run)) in verdicts.tests.iter().zip(&runs).enumerate() {
             let was_failing = !verdicts.outcomes[input].verdict.is_good();
@@ -107,6 +110,10 @@ impl<'a> Cases<'a> {
             cases.prepare(at);
         }
         cases
+    }
+
+    pub fn is_overdue(&self) -> bool {
+        Instant::now() > self.deadline
     }
 
     fn prepare(&mut self, at: usize) {

@@ -23,7 +23,7 @@ impl Repair {
             if is_needed || absorbs_part { &mut parts } else { &mut extras }
                 .push(Edit { replacements: rest, ..new });
         }
-        Self { parts, extras, distance: self.distance }
+        Self { parts, extras, ..*self }
     }
 }
 

@@ -114,6 +114,7 @@ impl Study<'_> {
             standing.marks[flipped..].iter().take(SAMPLED_TESTS).map(|mark| self.course(mark, false)),
         );
 
+        let hole = &with_seen_characters(hole, &mut courses);
         let mut ranked = Vec::new();
         for test in Comparison::all(&hole.terms) {
             // Where the new condition would first depart from the old, and on which evaluations.
@@ -162,6 +163,33 @@ impl Study<'_> {
                 .collect(),
         )
     }
+}
+
+/// Adds as constants the letters and signs that were in hand where a flip helps several tests.
+fn with_seen_characters(hole: &Hole, courses: &mut [Course]) -> Hole {
+    let mut counts = [0; 128];
+    for course in courses.iter() {
+        let helpful = course.samples.iter().zip(&course.gains).filter(|(_, gain)| **gain > NOTICEABLE);
+        let held = helpful.flat_map(|(sample, _)| hole.terms.iter().zip(&sample.terms));
+        let characters: FxHashSet<u8> = held
+            .filter(|(term, _)| term.is_character && !term.is_constant)
+            .map(|(_, value)| *value as u8)
+            .collect();
+        characters
+            .into_iter()
+            .filter(u8::is_ascii_graphic)
+            .for_each(|character| counts[usize::from(character)] += 1);
+    }
+    let mut hole = hole.clone();
+    for character in (0..128u8).filter(|&character| counts[usize::from(character)] > 1) {
+        let text = format!("'{}'", character.escape_ascii()).into();
+        hole.terms.push(Term { text, is_constant: true, is_character: true, is_integer: true, cost: 0.6 });
+        courses
+            .iter_mut()
+            .flat_map(|course| &mut course.samples)
+            .for_each(|sample| sample.terms.push(character.into()));
+    }
+    hole
 }
 
 /// `left sign right`, or `left % right sign 0`.

@@ -56,7 +56,7 @@ pub fn achievement(judge: &Judge, verdicts: &Verdicts, program: &Program) -> Res
             "the program then runs to its end; with no expected output, nothing shows that it is right"
                 .to_owned()
         }
-        _ if fixed == failing && broken == 0 => "the tests then pass, but only by luck".to_owned(),
+        _ if fixed == failing && broken == 0 => "the tests then pass, but perhaps only by luck".to_owned(),
         (1, _) => format!("1 of {failing} failing tests then passes"),
         _ => format!("{fixed} of {failing} failing tests then pass"),
     };

@@ -15,7 +15,7 @@ use crate::{Findings, Repair};
 /// Dearer repairs pass their tests by accident more often than not.
 const DEAREST: f32 = 22.0;
 /// Once there is a repair, rivals are sought that cost up to this much more.
-const RIVALRY: f32 = 0.8;
+const RIVALRY: f32 = 1.3;
 /// An edit this cheap mends a plain slip, so it is worth building on even where it does not help yet.
 const SURE: f32 = 2.15;
 const CHILDREN: usize = 12;

@@ -9,7 +9,7 @@ use super::standing::Standing;
 use super::trials::{Effect, Proving, Scoring};
 use crate::bench::{Bench, Overheads, SimulatedBench, Trial};
 use crate::evidence::Spectra;
-use crate::{Event, Observations, Progress, Repair};
+use crate::{Checker, Event, Observations, Progress, Repair};
 
 /// The work of making up one edit, and of parsing a hundred bytes.
 const EDIT_WORK: u64 = 80;
@@ -18,6 +18,9 @@ const PARSING_WORK: u64 = 2500;
 pub struct Laboratory<'a> {
     pub language: &'static dyn Language,
     pub seen: &'a Observations,
+    pub checker: &'a Checker,
+    /// What the language model would change in the original.
+    pub suggestions: Vec<Edit>,
     pub spectra: Spectra,
     pub bench: &'a dyn Bench,
     pub simulated: Option<&'a SimulatedBench<'a>>,
@@ -43,7 +46,7 @@ impl Laboratory<'_> {
     }
 
     pub fn left(&self) -> u64 {
-        self.budget.saturating_sub(self.spent)
+        if self.cases.is_overdue() { 0 } else { self.budget.saturating_sub(self.spent) }
     }
 
     pub fn spend(&mut self, work: u64) {
@@ -90,7 +93,10 @@ impl Laboratory<'_> {
 
     /// The language's edits of `standing` within `costs`, each once.
     pub fn propose(&mut self, standing: &Standing, costs: std::ops::Range<f32>) -> Vec<Edit> {
-        let mut edits = self.language.edits(&standing.program, &self.clues(standing), costs);
+        let mut edits = self.language.edits(&standing.program, &self.clues(standing), costs.clone());
+        if standing.program == *self.original() {
+            edits.extend(self.suggestions.iter().filter(|edit| costs.contains(&edit.cost)).cloned());
+        }
         self.spend_on_parsing();
         self.spend(EDIT_WORK * edits.len() as u64);
         edits.sort_by(|a, b| a.cost.total_cmp(&b.cost));
@@ -117,7 +123,7 @@ impl Laboratory<'_> {
         let (mut each, end) =
             (edit + 2 * run + first_steps * hundred_steps / 100, self.spent + allowance.min(self.left()));
         let (mut waiting, mut scored) = (waiting.into_iter(), Vec::new());
-        while self.spent < end && waiting.len() > 0 {
+        while self.spent < end && waiting.len() > 0 && !self.cases.is_overdue() {
             // Where a call is dear, one call takes all that the allowance can pay for.
             let share = if call > (end - self.spent) / 20 { 1 } else { 2 };
             let count = ((end - self.spent) / each / share).max(8) as usize;

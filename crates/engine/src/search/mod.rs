@@ -7,23 +7,29 @@ mod confirm;
 mod distance;
 mod experiments;
 mod explore;
+mod judging;
 mod laboratory;
 mod polish;
 mod standing;
 mod trials;
 mod values;
 
+use std::time::{Duration, Instant};
+
 use anyhow::Result;
+use faultlens_core::Edit;
 use faultlens_lang::Answers;
 
 use crate::evidence::Spectra;
 use crate::observe::{Probed, Verdicts};
-use crate::{Effort, Event, Findings, Judge, Observations};
+use crate::{Checker, Effort, Event, Findings, Judge, Observations};
 use cases::Cases;
 use laboratory::Laboratory;
 
 /// So many repairs are built plainly, at most, in search of one that passes.
 const CONFIRMATIONS: usize = 4;
+/// For a unit of work: ten times the usual.
+const SLOWEST_NANOSECONDS: u64 = 200;
 
 /// In units of work. A normal search that finds nothing takes about a second on two cores.
 fn budget(effort: Effort) -> u64 {
@@ -34,7 +40,14 @@ fn budget(effort: Effort) -> u64 {
     }
 }
 
-pub fn search(judge: &Judge, seen: &Observations, verdicts: &Verdicts, probed: &Probed) -> Result<Findings> {
+pub fn search(
+    judge: &Judge,
+    seen: &Observations,
+    verdicts: &Verdicts,
+    probed: &Probed,
+    checker: &Checker,
+    suggestions: Vec<Edit>,
+) -> Result<Findings> {
     let (language, progress, bench) = (judge.compiler().language(), judge.progress(), probed.bench());
     let overheads = bench.overheads(&seen.program);
     // Where tests are many or long, or a build is slow, people expect to wait longer.
@@ -49,11 +62,18 @@ pub fn search(judge: &Judge, seen: &Observations, verdicts: &Verdicts, probed: &
     let mut laboratory = Laboratory {
         language,
         seen,
+        checker,
+        suggestions,
         spectra: Spectra::new(seen),
         bench,
         simulated: probed.simulated(),
         overheads,
-        cases: Cases::new(judge, verdicts, probed),
+        cases: Cases::new(
+            judge,
+            verdicts,
+            probed,
+            Instant::now() + Duration::from_nanos(budget * SLOWEST_NANOSECONDS),
+        ),
         answers: Answers::new(
             verdicts.tests.iter().filter_map(|test| Some(test.expected.as_ref()?.as_slice())),
         ),
@@ -63,6 +83,7 @@ pub fn search(judge: &Judge, seen: &Observations, verdicts: &Verdicts, probed: &
         budget,
     };
     let mut findings = explore::explore(&mut laboratory)?;
+    judging::weigh(&mut laboratory, &mut findings.repairs)?;
 
     progress.event(Event::Stage { name: "confirming", total: None });
     // With no answer to compare, deleting the line that crashes would pass for a fix.

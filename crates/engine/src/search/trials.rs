@@ -1,6 +1,6 @@
 //! Which tests an edit is run on, and when to give up on it.
 
-use faultlens_core::{Run, SiteId};
+use faultlens_core::{End, Run, SiteId};
 
 use super::cases::{Cases, fingerprint, has_finished};
 use super::standing::{Mark, Standing};
@@ -42,6 +42,11 @@ fn work_of(run: &Run, overheads: Overheads) -> u64 {
     overheads.run + run.steps * overheads.hundred_steps / 100
 }
 
+fn lengthened(mut job: Job) -> Job {
+    job.caps.steps = (16 * job.caps.steps).min(job.caps.steps + 2_000_000);
+    job
+}
+
 /// Scores an edit on the active tests.
 pub struct Scoring<'a> {
     cases: &'a Cases<'a>,
@@ -51,6 +56,9 @@ pub struct Scoring<'a> {
     overheads: Overheads,
     disappointment: u32,
     has_helped: bool,
+    is_second_try: bool,
+    /// Whether more time has once proved to be of no use.
+    is_endless: bool,
     pub effect: Effect,
 }
 
@@ -69,6 +77,8 @@ impl<'a> Scoring<'a> {
             overheads,
             disappointment: 0,
             has_helped: standing.failing().is_empty(),
+            is_second_try: false,
+            is_endless: false,
             effect,
         }
     }
@@ -115,11 +125,19 @@ impl Trial for Scoring<'_> {
     fn next(&mut self, last: Option<&Run>) -> Option<Job> {
         self.effect.is_built = true;
         if let (Some(run), [mark, rest @ ..]) = (last, self.marks) {
+            // An edit that has mended one test may rightly need far longer on another.
+            self.is_second_try =
+                run.end == End::TimeLimit && self.effect.fixed > 0 && !self.is_second_try && !self.is_endless;
+            if self.is_second_try {
+                self.effect.work += work_of(run, self.overheads);
+                return Some(lengthened(mark.job));
+            }
+            self.is_endless |= run.end == End::TimeLimit && self.effect.fixed > 0;
             self.note(mark, run);
             self.marks = rest;
         }
         while let [mark, rest @ ..] = self.marks {
-            if self.is_hopeless(mark) {
+            if self.is_hopeless(mark) || self.cases.is_overdue() {
                 return None;
             }
             if mark.reaches(&self.reach) {
@@ -160,9 +178,7 @@ impl Trial for Proving<'_> {
             self.left = rest;
         }
         self.has_passed = self.left.is_empty();
-        let mut job = self.cases.all[*self.left.first()?].job;
         // So few edits come this far that they can have longer.
-        job.caps.steps *= 8;
-        Some(job)
+        Some(lengthened(self.cases.all[*self.left.first()?].job))
     }
 }

@@ -5,7 +5,7 @@ use faultlens_core::{EditKind::*, Replacement};
 use super::super::outline::{is_print, is_read};
 use super::super::syntax::Node;
 use super::Maker;
-use super::survey::{Class, bracketed, in_place_of, is_target, is_tested, operator, precedence_of};
+use super::survey::{Class, bracketed, in_place_of, is_pure, is_target, is_tested, operator, precedence_of};
 
 /// Whether it is a whole value: a side of a comparison, an index, an argument, or what is stored or returned.
 pub fn is_whole_value(node: Node) -> bool {
@@ -40,11 +40,48 @@ impl<'s> Maker<'s> {
         }
     }
 
-    fn condition_edits(&mut self, condition: Node) {
+    /// `a[i] == a[j]` may need `b[i] == b[j]` beside it.
+    fn repeat_with_other_name(&mut self, condition: Node<'s>) {
+        if !self.explores(condition.span(), 4.5, 4.6) || !is_pure(condition) {
+            return;
+        }
+        let last = condition
+            .field("right")
+            .filter(|_| matches!(operator(condition), "&&" | "||"))
+            .unwrap_or(condition);
+        let names: Vec<Node> =
+            last.descendants().filter(|node| self.survey.variable(*node).is_some()).take(8).collect();
+        for (index, name) in names
+            .iter()
+            .enumerate()
+            .filter(|(at, name)| names[..*at].iter().all(|it| it.text() != name.text()))
+        {
+            let sort = self.survey.sort(*name);
+            for other in self
+                .survey
+                .in_scope(name.span())
+                .filter(|it| it.sort == sort && it.name.text() != name.text())
+                .take(6)
+            {
+                let mut copy = bstr::BString::from(last.text());
+                for same in names[index..].iter().rev().filter(|it| it.text() == name.text()) {
+                    let start = (same.span().start - last.span().start) as usize;
+                    copy.splice(start..start + name.text().len(), other.name.text().iter().copied());
+                }
+                for sign in ["&&", "||"] {
+                    let text = cat![bracketed(condition, precedence_of(sign)), self.survey.spell(sign), copy];
+                    self.put(Condition, 4.5, condition.span(), text);
+                }
+            }
+        }
+    }
+
+    fn condition_edits(&mut self, condition: Node<'s>) {
         self.put(Condition, 3.3, condition.span(), cat!["!", bracketed(condition, 13)]);
         for outcome in ["0", "1"] {
             self.put(Forced, 2.0, condition.span(), outcome);
         }
+        self.repeat_with_other_name(condition);
         if condition.callee().is_some_and(|name| name == "scanf") {
             self.wrap(Condition, 2.0, condition, "", cat![self.survey.spell("!="), "EOF"]);
         }

@@ -207,6 +207,15 @@ impl<'s> Maker<'s> {
             self.new_statement(gap, base + 4.4, || cat![is_negative, "0;"]);
             self.new_statement(gap, base + 4.6, || cat![is_negative, "-", name, ";"]);
             for source in terms.iter().filter(|source| source.text != *name) {
+                let store = cat![") ", name, equals, source.text, ";"];
+                for sign in [">", "<"].map(|sign| self.survey.spell(sign)) {
+                    self.new_statement(gap, base + 5.0 + source.cost, || {
+                        cat!["if (", source.text, sign, name, store]
+                    });
+                }
+                self.new_statement(gap, base + 5.4 + source.cost, || {
+                    cat!["if (", name, self.survey.spell("=="), "0", store]
+                });
                 for (sign, cost) in [("=", 4.7), ("+=", 5.5), ("-=", 5.7), ("%=", 6.2)] {
                     let sign = self.survey.spell(sign);
                     self.new_statement(gap, base + cost + source.cost, || cat![name, sign, source.text, ";"]);

@@ -100,7 +100,7 @@ impl Preprocessor {
                     _ if !active => {}
                     b"define" => self.define(words)?,
                     b"undef" => self.macros[words.first().ok_or("an empty #undef")?.symbol as usize] = None,
-                    b"include" => {
+                    b"include" | b"import" => {
                         if let Some(header) = local_header(unit, words) {
                             self.file(unit, header, depth + 1, out)?;
                         }

@@ -3,7 +3,7 @@
 use faultlens_core::End;
 
 use super::super::arithmetic::convert;
-use super::super::code::{FIRST_HEAP_OBJECT, Node, NodeId, Object, pointer, split_pointer};
+use super::super::code::{FIRST_HEAP_OBJECT, Node, NodeId, Object, STACK_SIZE, pointer, split_pointer};
 use super::super::types::Scalar;
 use super::memory::{decode, encode};
 use super::{Flow, Machine, Problem};
@@ -142,6 +142,10 @@ impl Machine<'_> {
             return (0..size as u64)
                 .try_for_each(|at| self.write(pointer.wrapping_add(at), Scalar::U8, byte.into()));
         };
+        if byte == 0 && address >= STACK_SIZE as usize {
+            let work = self.memory.clear(address, size);
+            return self.note_write(address, work.min(size));
+        }
         self.afford(size)?;
         self.memory.slice_mut(address, size).fill(byte);
         self.note_write(address, size)

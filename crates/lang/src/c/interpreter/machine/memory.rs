@@ -108,6 +108,19 @@ impl Memory {
         &mut self.bytes[address..address + size]
     }
 
+    /// Writes zeros outside the stack, where pages that were never touched hold them already.
+    /// Returns about how many bytes that wrote or looked at.
+    pub fn clear(&mut self, address: usize, size: usize) -> usize {
+        let (end, mut work) = (address + size, size / PAGE);
+        for page in (address / PAGE..end.div_ceil(PAGE)).filter(|&page| self.is_touched[page]) {
+            let bytes = address.max(page * PAGE)..end.min((page + 1) * PAGE + 8);
+            work += bytes.len();
+            self.bytes[bytes.clone()].fill(0);
+            self.unwritten[bytes].fill(0);
+        }
+        work
+    }
+
     pub fn copy(&mut self, target: usize, source: usize, size: usize) {
         self.touch_all(target, size);
         self.bytes.copy_within(source..source + size, target);
