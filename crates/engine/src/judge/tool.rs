@@ -24,6 +24,7 @@ pub struct Tool {
     folder: Scratch,
     interpreter: Option<Installed>,
     entry: PathBuf,
+    arguments: Vec<String>,
 }
 
 impl Tool {
@@ -63,7 +64,31 @@ impl Tool {
         for made in walk(folder.path(), &visible_entries)? {
             folder.make_executable(&made.name)?;
         }
-        Ok(Some(Self { entry: folder.path().join(entry), interpreter, folder }))
+        Ok(Some(Self { entry: folder.path().join(entry), interpreter, folder, arguments: Vec::new() }))
+    }
+
+    /// From a command as a person types it: a program or a source file, or an interpreter and its script.
+    pub fn from_words(words: &[String], progress: &dyn Progress) -> Result<Self> {
+        let at = words.iter().position(|word| Path::new(word).is_file());
+        let (path, arguments) = match at {
+            Some(at @ (0 | 1)) => (Path::new(&words[at]), words[at + 1..].to_vec()),
+            _ => bail!("cannot run `{}`; give a program or an interpreter, then its file", words.join(" ")),
+        };
+        if at == Some(0) {
+            let built = Self::build(path, progress)?;
+            return Ok(Self {
+                arguments,
+                ..built.with_context(|| format!("cannot tell how to run {}", words[0]))?
+            });
+        }
+        let (folder, names) = copy(path)?;
+        let (entry, interpreter) = (folder.path().join(&names[0]), Some(require(&words[0], path)?));
+        Ok(Self { folder, interpreter, entry, arguments })
+    }
+
+    /// Roughly the microseconds that one run takes.
+    pub fn cost(&self) -> u64 {
+        if self.interpreter.is_some() { 20_000 } else { 2000 }
     }
 
     pub fn command<'a>(&'a self, folder: &'a Scratch) -> Command<'a> {
@@ -72,6 +97,7 @@ impl Tool {
             .as_ref()
             .map_or_else(|| Command::new(&self.entry, folder), |found| found.command(folder));
         command.words.extend(self.interpreter.as_ref().map(|_| self.entry.clone().into()));
+        command.words.extend(self.arguments.iter().map(Into::into));
         command.readable.push(self.folder.path());
         command.limits = Limits { memory: 2 << 30, output: 8 << 20, ..BUILD_LIMITS };
         command

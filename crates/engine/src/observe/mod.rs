@@ -10,6 +10,7 @@ use anyhow::Result;
 use faultlens_core::{Program, Verdict};
 use faultlens_lang::{Language, SIMULATOR_STACK};
 
+use crate::inputs::made_up_failure;
 use crate::search::search;
 use crate::{Checker, Event, Judge, Observations, Options, Progress, Suite, TestRecord, complete_suite};
 pub(crate) use probes::Probed;
@@ -49,7 +50,9 @@ fn observe_with(judge: &Judge, checker: &Checker, program: &Program, may_mend: b
     seen.surprises = surprises;
 
     let tests: Vec<_> = judge.suite().tests.iter().collect();
-    let verdicts = Verdicts::of(judge, &executable, tests)?;
+    let mut verdicts = Verdicts::of(judge, &executable, tests)?;
+    let made_up = made_up_failure(judge, &executable, &verdicts, &mut seen.notes)?;
+    made_up.iter().try_for_each(|test| verdicts.add_if_failed(judge, &executable, test))?;
     seen.notes.extend(verdicts.notes(judge));
     seen.tests = (verdicts.tests.iter().zip(&verdicts.outcomes))
         .map(|(test, outcome)| TestRecord {

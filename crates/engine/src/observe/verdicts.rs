@@ -75,6 +75,15 @@ impl<'a> Verdicts<'a> {
         judge.suite().tests.par_iter().map(fails).sum()
     }
 
+    pub fn add_if_failed(&mut self, judge: &Judge, executable: &Executable, test: &'a Test) -> Result<()> {
+        let outcome = judge.run(executable, test)?;
+        if !outcome.verdict.is_good() {
+            self.tests.push(test);
+            self.outcomes.push(outcome);
+        }
+        Ok(())
+    }
+
     pub fn failing(&self) -> impl Iterator<Item = usize> {
         (0..self.tests.len()).filter(|&at| !self.outcomes[at].verdict.is_good())
     }

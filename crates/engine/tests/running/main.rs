@@ -1,6 +1,7 @@
 //! Suites, builds and runs, through the engine's public interface.
 
 mod building;
+mod made_up;
 mod misbehaving;
 mod packages;
 mod suites;

@@ -10,8 +10,8 @@ use std::sync::{Arc, Mutex, PoisonError};
 use std::time::{Duration, Instant};
 
 use anyhow::Result;
-use faultlens_core::{Edit, Input, Outline, Program, Trace};
-use faultlens_lang::{Costs, Luck};
+use faultlens_core::{Caps, Edit, Input, Outline, Program, Trace};
+use faultlens_lang::{Costs, Legend, Luck};
 use rayon::prelude::*;
 
 use super::{Bench, Job, Overheads, Trial};
@@ -31,11 +31,16 @@ pub struct NativeBench<'a> {
     inputs: Vec<&'a Input>,
     luck: Luck,
     /// The program that was traced last, and its build.
-    traced: Mutex<Option<(Program, Option<Arc<Traced>>)>>,
+    traced: Mutex<Option<(Program, Option<Arc<Tracing<'a>>>)>>,
     /// For each input, the microseconds of its slowest traced run; 0 before the first.
     slowest: Vec<AtomicU64>,
     /// What is left for edits that need builds of their own, as [`Costs`] count it.
     allowance: AtomicU64,
+}
+
+struct Tracing<'a> {
+    servers: Servers<'a>,
+    legend: Legend,
 }
 
 impl<'a> NativeBench<'a> {
@@ -49,15 +54,34 @@ impl<'a> NativeBench<'a> {
         Self { judge, inputs, luck, traced: Mutex::default(), slowest, allowance: allowance.into() }
     }
 
+    /// A trace of `program` on any input, with at most `recorded` of its steps.
+    pub fn trace_input(
+        &self,
+        program: &Program,
+        outline: &Outline,
+        input: &Input,
+        caps: Caps,
+        recorded: usize,
+    ) -> Result<Option<Trace>> {
+        let Some(tracing) = self.traced(program, outline)? else { return Ok(None) };
+        let time = self.judge.time_limit().saturating_mul(2);
+        let reply = tracing.servers.run(&Request { switch: 0, input, caps, recorded, time })?;
+        Ok(reply.map(|reply| records::read_trace(program, outline, &tracing.legend, reply)))
+    }
+
     fn costs(&self, program: &Program) -> Costs {
         self.judge.compiler().language().costs(program)
     }
 
-    fn traced(&self, program: &Program, outline: &Outline) -> Result<Option<Arc<Traced>>> {
+    fn traced(&self, program: &Program, outline: &Outline) -> Result<Option<Arc<Tracing<'a>>>> {
         let mut last = self.traced.lock().unwrap_or_else(PoisonError::into_inner);
         if last.as_ref().is_none_or(|(known, _)| known != program) {
             let built = Builder::new(self.judge, self.luck)?.map(|builder| builder.traced(program, outline));
-            *last = Some((program.clone(), built.transpose()?.flatten().map(Arc::new)));
+            let tracing = |Traced { executable, legend }| Tracing {
+                servers: Servers::new(self.judge, executable),
+                legend,
+            };
+            *last = Some((program.clone(), built.transpose()?.flatten().map(tracing).map(Arc::new)));
         }
         Ok(last.as_ref().and_then(|(_, traced)| traced.clone()))
     }
@@ -75,7 +99,7 @@ impl<'a> NativeBench<'a> {
     }
 
     fn try_on(&self, executable: &Executable, trials: Vec<(usize, &mut dyn Trial)>) -> Result<()> {
-        let servers = Servers::new(self.judge, executable);
+        let servers = Servers::new(self.judge, executable.clone());
         trials.into_par_iter().try_for_each(|(switch, trial)| {
             let mut job = trial.next(None);
             while let Some(next) = job {
@@ -107,13 +131,13 @@ impl Bench for NativeBench<'_> {
         jobs: &[Job],
         steps: usize,
     ) -> Result<Option<Vec<Trace>>> {
-        let Some(traced) = self.traced(program, outline)? else { return Ok(None) };
-        let servers = Servers::new(self.judge, &traced.executable);
-        let trace = |&job: &Job| {
-            let (time, start) = (self.judge.time_limit().saturating_mul(2), Instant::now());
-            let reply = servers.run(&Request { recorded: steps, time, ..self.request(job, 0) })?;
+        // Built before the clock starts.
+        self.traced(program, outline)?;
+        let trace = |job: &Job| {
+            let start = Instant::now();
+            let trace = self.trace_input(program, outline, self.inputs[job.input], job.caps, steps);
             self.slowest[job.input].fetch_max(start.elapsed().as_micros() as u64, Relaxed);
-            Ok(reply.map(|reply| records::read_trace(program, outline, &traced.legend, reply)))
+            trace
         };
         jobs.par_iter().map(trace).collect()
     }

@@ -41,7 +41,7 @@ pub struct Reply {
 /// As many servers of one build as there are threads that use it.
 pub struct Servers<'a> {
     judge: &'a Judge<'a>,
-    executable: &'a Executable,
+    executable: Executable,
     idle: Mutex<Vec<Server>>,
 }
 
@@ -58,7 +58,7 @@ struct Server {
 }
 
 impl<'a> Servers<'a> {
-    pub fn new(judge: &'a Judge<'a>, executable: &'a Executable) -> Self {
+    pub fn new(judge: &'a Judge<'a>, executable: Executable) -> Self {
         Self { judge, executable, idle: Mutex::default() }
     }
 
