@@ -11,11 +11,13 @@ use clap::Parser;
 #[derive(Parser)]
 #[command(name = "faultlens-lab", about)]
 enum Command {
+    LabelPairs(commands::label_pairs::Args),
     LanguageModel(commands::language_model::Args),
 }
 
 fn main() -> anyhow::Result<()> {
     match Command::parse() {
+        Command::LabelPairs(args) => commands::label_pairs::run(args),
         Command::LanguageModel(args) => commands::language_model::run(args),
     }
 }

@@ -1,3 +1,4 @@
 //! One module a command, each with its `Args` and its `run`.
 
+pub mod label_pairs;
 pub mod language_model;
