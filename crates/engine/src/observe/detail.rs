@@ -123,11 +123,18 @@ fn slice(steps: &[Step], deciders: &[Option<u32>], start: usize) -> Vec<(SiteId,
     slice
 }
 
-/// Goes to the latest cause each time, past the turns of a loop that only repeat a site.
+/// Goes back past the turns of a loop that only repeat a site.
 fn chain(steps: &[Step], deciders: &[Option<u32>], start: usize) -> Vec<(SiteId, Option<String>)> {
+    // What the deciding condition also read is mostly a loop's counter, and says less than the data does.
+    let is_counter = |at: usize, source: &u32| {
+        deciders[at].is_some_and(|decider| steps[decider as usize].sources.contains(source))
+    };
+    let mut is_visited = vec![false; steps.len()];
     let cause = |&at: &usize| {
-        let earlier = steps[at].sources.iter().copied().filter(|&source| (source as usize) < at).max();
-        earlier.or(deciders[at]).map(|cause| cause as usize)
+        is_visited[at] = true;
+        let sources = steps[at].sources.iter().copied().filter(|&source| !is_visited[source as usize]);
+        let source = sources.max_by_key(|source| (!is_counter(at, source), *source));
+        source.or(deciders[at]).map(|cause| cause as usize).filter(|&cause| !is_visited[cause])
     };
     let mut chain: Vec<(SiteId, Option<String>)> = Vec::new();
     for step in std::iter::successors(Some(start), cause).map(|at| &steps[at]) {

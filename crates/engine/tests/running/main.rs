@@ -1,16 +1,20 @@
 //! Suites, builds and runs, through the engine's public interface.
 
 mod building;
+mod fixing;
+mod locating;
 mod made_up;
 mod misbehaving;
 mod packages;
+mod simulating;
 mod suites;
 
 use std::fs;
 use std::path::PathBuf;
+use std::time::Duration;
 
-use faultlens_core::{Input, Program};
-use faultlens_engine::{Judge, Options, Outcome, Silent, Suite, SuiteOptions, Test};
+use faultlens_core::{Diagnosis, Input, Program};
+use faultlens_engine::{Judge, Options, Outcome, Silent, Suite, SuiteOptions, Test, diagnose, observe};
 use faultlens_lang::{Language, language_of};
 use tempfile::TempDir;
 
@@ -35,6 +39,22 @@ fn outcomes(program: &Program, suite: &Suite, options: &Options) -> Vec<Outcome>
     let build = judge.build(program).unwrap();
     let executable = build.executable.unwrap_or_else(|| panic!("{:?}", build.messages));
     suite.tests.iter().map(|test| judge.run(&executable, test).unwrap()).collect()
+}
+
+fn diagnosed_with(program: &Program, mut tests: Vec<Test>, options: Options) -> Diagnosis {
+    tests.iter_mut().zip(1..).for_each(|(test, number)| test.name = format!("{number}"));
+    let seen = observe(language(), program, Suite { tests, ..Suite::default() }, &options, &Silent).unwrap();
+    diagnose(&seen, &options.ranker)
+}
+
+fn diagnosed(program: &Program, tests: &[(&str, &str)]) -> Diagnosis {
+    let options = Options { time_limit: Some(Duration::from_millis(400)), ..Options::default() };
+    diagnosed_with(program, tests.iter().map(|(input, output)| test(input, output)).collect(), options)
+}
+
+/// The first line that holds `code`.
+fn line_of(program: &Program, code: &str) -> u32 {
+    program.files[0].text.to_string().lines().position(|line| line.contains(code)).unwrap() as u32 + 1
 }
 
 struct Folder(TempDir);
