@@ -8,7 +8,7 @@ import { milliseconds, quantile } from "./figures.js";
 const REPEATS = 9;
 const CLIENTS = 50;
 const PERIODS = 6;
-const PERIOD_MS = 10_000;
+const PERIOD_MS = 5000;
 
 const server = await serve();
 const get = async (path) => (await fetch(`${server.url}api/${path}`)).json();

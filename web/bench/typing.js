@@ -1,5 +1,6 @@
 // From a keystroke to its diagnostics, in the language server and in the web editor.
 // Statements are typed into the middle of a program, so most keys leave a compile error.
+// The time is to the first diagnostics for the new text; a repair for an error follows them.
 
 import { spawn } from "node:child_process";
 import { EventEmitter, once } from "node:events";
@@ -7,7 +8,7 @@ import { pathToFileURL } from "node:url";
 import { FAULTLENS, folderWith, launchBrowser, serve } from "../test/support.js";
 import { milliseconds, quantile } from "./figures.js";
 
-const TYPED = "total += size * 3; values[0] = total; total--;";
+const TYPED = "total += size * 3; total--; size = total;";
 const LINES_A_FUNCTION = 10;
 
 /** A program of `lines` lines, as the text before the cursor and the text after it. */

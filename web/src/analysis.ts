@@ -20,8 +20,8 @@ import {
 import { applied } from "./text";
 import type { Fix, LocateRequest } from "./types";
 
-/** Long enough to merge the keys of one burst, short enough not to be felt. */
-const TYPING_PAUSE_MS = 30;
+/** Most keys leave a compile error. It is shown at once, and a repair is sought once the typing stops. */
+const REPAIR_PAUSE_MS = 250;
 
 let running: AbortController | undefined;
 
@@ -94,14 +94,17 @@ export function followEdits(): void {
       return;
     }
     const checking = new AbortController();
-    const timer = setTimeout(async () => {
+    const ask = async (repair: boolean): Promise<void> => {
       try {
-        checked.value = { files: request.files, diagnosis: await api.check(request, checking.signal) };
+        const diagnosis = await api.check({ ...request, repair }, checking.signal);
+        checked.value = { files: request.files, diagnosis };
         checkError.value = "";
+        if (!repair && diagnosis.errors.length > 0) timer = setTimeout(ask, REPAIR_PAUSE_MS, true);
       } catch (error) {
         if (!checking.signal.aborted) checkError.value = (error as Error).message;
       }
-    }, TYPING_PAUSE_MS);
+    };
+    let timer = setTimeout(ask, 0, false);
     return () => {
       clearTimeout(timer);
       checking.abort();

@@ -123,6 +123,8 @@ export interface components {
             files: components["schemas"]["SourceText"][];
             /** @description The project of which `files` are a version. */
             project?: string | null;
+            /** @description If false, compile errors come sooner, with no fix. */
+            repair?: boolean | null;
         };
         Diagnosis: {
             /** @description Whether scores are chances, and not the values of a formula. */

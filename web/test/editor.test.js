@@ -87,12 +87,23 @@ test("a failure leads from the output back to the source", async (t) => {
 test("typing is checked, with a suggestion to accept", async (t) => {
   const page = await open(t, examples.url);
   await replaceSource(page, FAULTY.replace("sum += i", "/* é😀 */ summ += i"));
+  await page.locator(".source footer", { hasText: "%" }).waitFor();
   await page.locator(".cm-lintRange").first().hover();
   assert.equal(await page.locator(".cm-lintRange").first().innerText(), "summ");
   assert.match(await page.locator(".cm-tooltip").innerText(), /“sum”.*\d%/);
   await page.locator(".cm-diagnosticAction").click();
   await page.locator(".cm-lintRange-error").waitFor({ state: "detached" });
   assert.match(await source(page).innerText(), /é😀 \*\/ sum \+= i/);
+});
+
+test("a program that does not compile is offered its repair", async (t) => {
+  const page = await openFolder(
+    t,
+    folderWith({ "sum.c": FAULTY.replace("+= i;", "+= i").replace("i < n", "i <= n"), ...TESTS }),
+  );
+  await run(page, "Does not compile");
+  await button(page, "Apply fix").click();
+  await verdict(page, "Accepted");
 });
 
 test("a new program, with typed and uploaded tests, survives a reload", async (t) => {

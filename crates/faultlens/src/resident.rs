@@ -3,8 +3,8 @@
 use std::path::Path;
 
 use anyhow::{Result, anyhow};
-use faultlens_core::{Diagnosis, Program};
-use faultlens_engine::{self as engine, CheckOptions, Checker, Options, Progress};
+use faultlens_core::Diagnosis;
+use faultlens_engine::{self as engine, Checker, Progress};
 use faultlens_lang::{LANGUAGES, Language};
 
 use crate::job::Inputs;
@@ -33,16 +33,9 @@ impl Checkers {
         Ok(Self(all))
     }
 
-    pub fn check(
-        &self,
-        language: &dyn Language,
-        program: &Program,
-        options: &Options,
-        progress: &dyn Progress,
-    ) -> Result<Diagnosis> {
+    pub fn of(&self, language: &dyn Language) -> Result<&Checker> {
         let (_, checker) =
             self.0.iter().find(|(name, _)| *name == language.name()).expect("every language is listed");
-        let checker = checker.as_ref().map_err(|error| anyhow!("{error:#}"))?;
-        checker.check(program, options, &CheckOptions::default(), progress)
+        checker.as_ref().map_err(|error| anyhow!("{error:#}"))
     }
 }

@@ -56,6 +56,7 @@ export function Change({ diagnosis }: { diagnosis: Diagnosis }): VNode | null {
   const fix = diagnosis.fix ?? diagnosis.partial_fix;
   if (!fix) return null;
   const rows = rowsOf(fix.patch, new Set(fix.changes.map(({ file }) => file)).size > 1);
+  const proof = diagnosis.tests.length > 0 ? "every test passes" : "the program compiles";
   const code = rows.filter((row) => row.sign !== "@" && row.text.trim());
   const indent = Math.min(...code.map((row) => row.text.search(/\S/)));
   const partner = (row: Row, index: number): string | undefined => {
@@ -84,9 +85,7 @@ export function Change({ diagnosis }: { diagnosis: Diagnosis }): VNode | null {
         </div>
         <div class="bar">
           <Message
-            text={
-              diagnosis.fix ? "Confirmed: every test passes with it" : (diagnosis.partial_fix?.message ?? "")
-            }
+            text={diagnosis.fix ? `Confirmed: ${proof} with it` : (diagnosis.partial_fix?.message ?? "")}
           />
           <span class="spacer" />
           {!report && (

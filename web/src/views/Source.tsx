@@ -16,7 +16,7 @@ function CheckStatus(): VNode {
   return (
     <span>
       <LineLink file={place.file} line={place.line} />{" "}
-      <Message text={error?.message ?? (doubt ? advice(doubt) : "")} />
+      <Message text={[error?.message, doubt && advice(doubt)].filter(Boolean).join(" · ")} />
     </span>
   );
 }

@@ -44,6 +44,27 @@ impl Checker {
         check: &CheckOptions,
         progress: &dyn Progress,
     ) -> Result<Diagnosis> {
+        self.check_with(program, options, check, Patience::for_one_repair(options.effort), progress)
+    }
+
+    /// Reports compile errors without looking for a repair, which takes several more compiles.
+    pub fn check_without_repair(
+        &self,
+        program: &Program,
+        options: &Options,
+        progress: &dyn Progress,
+    ) -> Result<Diagnosis> {
+        self.check_with(program, options, &CheckOptions::default(), Patience::NONE, progress)
+    }
+
+    fn check_with(
+        &self,
+        program: &Program,
+        options: &Options,
+        check: &CheckOptions,
+        patience: Patience,
+        progress: &dyn Progress,
+    ) -> Result<Diagnosis> {
         let list = self.language.tokens(program);
         let count = list.tokens.len();
         ensure!(
@@ -69,7 +90,7 @@ impl Checker {
         if messages.errors.is_empty() {
             return Ok(self.judged(program, &list, &self.tuning().compiled, &messages.warnings));
         }
-        self.repaired(program, messages, compiling, Patience::for_one_repair(options.effort))
+        self.repaired(program, messages, compiling, patience)
     }
 
     fn judged(

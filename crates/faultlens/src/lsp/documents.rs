@@ -137,11 +137,11 @@ impl Documents {
         Some(Snapshot { program, language, outdated })
     }
 
-    pub fn finish(
+    pub fn answer(
         &self,
         path: &Path,
         source: Source,
-        snapshot: Snapshot,
+        snapshot: &Snapshot,
         outcome: anyhow::Result<Diagnosis>,
     ) {
         let mut state = self.lock();
@@ -157,7 +157,7 @@ impl Documents {
             Err(error) => self.complain(&mut state, source, error),
         }
         if let Some(analysis) = state.analyses.get_mut(&(source, path.to_owned())) {
-            analysis.answer = outcome.ok().map(|diagnosis| (snapshot.program, diagnosis));
+            analysis.answer = outcome.ok().map(|diagnosis| (snapshot.program.clone(), diagnosis));
             analysis.paths.clone().iter().for_each(|path| self.publish(&state, path));
         }
     }

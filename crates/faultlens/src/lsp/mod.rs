@@ -8,7 +8,7 @@ mod worker;
 use std::sync::Arc;
 
 use anyhow::{Result, ensure};
-use faultlens_engine::{Effort, Options};
+use faultlens_engine::{CheckOptions, Effort, Options};
 use lsp_server::{Connection, ErrorCode, Message, Notification, Request, Response};
 use lsp_types::notification::{
     DidChangeTextDocument, DidCloseTextDocument, DidOpenTextDocument, DidSaveTextDocument, Exit,
@@ -61,14 +61,21 @@ pub fn serve(setup: Setup, when: When) -> Result<()> {
     let sender = connection.sender.clone();
     let documents = Arc::new(Documents::new(move |notification| drop(sender.send(notification.into()))));
     let options = Options { effort: Effort::Quick, ..setup.run.options() };
-    let checker = Worker::start(Source::Check, documents.clone(), move |_, program, language, progress| {
-        checkers.check(language, program, &options, progress)
+    let checker = Worker::start(Source::Check, documents.clone(), move |task| {
+        let (checker, program) = (checkers.of(task.snapshot.language)?, &task.snapshot.program);
+        // Most keys leave a compile error. It is shown at once, and its repair when that is found.
+        let diagnosis = checker.check_without_repair(program, &options, task)?;
+        if diagnosis.errors.is_empty() {
+            return Ok(diagnosis);
+        }
+        task.answer(Ok(diagnosis));
+        checker.check(program, &options, &CheckOptions::default(), task)
     });
-    let locator =
-        Worker::start(Source::Locate, documents.clone(), move |path, program, language, progress| {
-            let (suite, options) = (setup.suite(path, None)?, setup.options(language)?);
-            resident::locate(Inputs { program: program.clone(), language, suite, options }, progress)
-        });
+    let locator = Worker::start(Source::Locate, documents.clone(), move |task| {
+        let (program, language) = (task.snapshot.program.clone(), task.snapshot.language);
+        let (suite, options) = (setup.suite(task.path, None)?, setup.options(language)?);
+        resident::locate(Inputs { program, language, suite, options }, task)
+    });
     let server = Server { when, documents, checker, locator };
 
     for message in &connection.receiver {

@@ -6,11 +6,10 @@ use std::sync::{Arc, mpsc};
 use std::thread::{self, JoinHandle};
 
 use anyhow::{Result, anyhow};
-use faultlens_core::{Diagnosis, Program};
+use faultlens_core::Diagnosis;
 use faultlens_engine::{Event, Progress};
-use faultlens_lang::Language;
 
-use super::documents::{Documents, Source};
+use super::documents::{Documents, Snapshot, Source};
 use crate::terminal::interrupt;
 
 pub struct Worker {
@@ -24,9 +23,7 @@ impl Worker {
     pub fn start(
         source: Source,
         documents: Arc<Documents>,
-        analyse: impl Fn(&Path, &Program, &'static dyn Language, &dyn Progress) -> Result<Diagnosis>
-        + Send
-        + 'static,
+        analyse: impl Fn(&Task) -> Result<Diagnosis> + Send + 'static,
     ) -> Self {
         let (requests, receiver) = mpsc::channel::<PathBuf>();
         let stopping = Arc::new(AtomicBool::new(false));
@@ -42,13 +39,11 @@ impl Worker {
                 }
                 let Some(snapshot) = documents.snapshot(&path, source) else { continue };
                 let _hold = interrupt::Hold::new();
-                let progress = Until([&stop, &snapshot.outdated]);
-                let work = || analyse(&path, &snapshot.program, snapshot.language, &progress);
-                let outcome = std::panic::catch_unwind(std::panic::AssertUnwindSafe(work))
-                    .unwrap_or_else(|_| Err(anyhow!("faultlens itself failed on this program")));
-                if !progress.is_cancelled() {
-                    documents.finish(&path, source, snapshot, outcome);
-                }
+                let task = Task { path: &path, snapshot, source, documents: &documents, stopping: &stop };
+                let outcome = std::panic::catch_unwind(std::panic::AssertUnwindSafe(|| analyse(&task)));
+                task.answer(
+                    outcome.unwrap_or_else(|_| Err(anyhow!("faultlens itself failed on this program"))),
+                );
             }
         });
         Self { requests: Some(requests), stopping, thread: Some(thread) }
@@ -68,12 +63,29 @@ impl Drop for Worker {
     }
 }
 
-struct Until<'a>([&'a AtomicBool; 2]);
+/// One analysis under way. It is cancelled once its text is out of date.
+pub struct Task<'a> {
+    pub path: &'a Path,
+    pub snapshot: Snapshot,
+    source: Source,
+    documents: &'a Documents,
+    stopping: &'a AtomicBool,
+}
 
-impl Progress for Until<'_> {
+impl Task<'_> {
+    /// A later answer replaces an earlier one.
+    pub fn answer(&self, outcome: Result<Diagnosis>) {
+        if !self.is_cancelled() {
+            self.documents.answer(self.path, self.source, &self.snapshot, outcome);
+        }
+    }
+}
+
+impl Progress for Task<'_> {
     fn event(&self, _: Event) {}
 
     fn is_cancelled(&self) -> bool {
-        self.0.iter().any(|flag| flag.load(Ordering::Relaxed)) || interrupt::is_received()
+        let flags = [self.stopping, &self.snapshot.outdated];
+        flags.iter().any(|flag| flag.load(Ordering::Relaxed)) || interrupt::is_received()
     }
 }

@@ -39,6 +39,8 @@ pub struct CheckRequest {
     pub project: Option<String>,
     /// `quick` if absent.
     pub effort: Option<Effort>,
+    /// If false, compile errors come sooner, with no fix.
+    pub repair: Option<bool>,
 }
 
 #[derive(Deserialize, ToSchema)]

@@ -7,7 +7,7 @@ use std::time::Duration;
 use axum::http::StatusCode;
 use bstr::{BString, ByteSlice};
 use faultlens_core::{Diagnosis, Program, Replacement, SourceFile, Span};
-use faultlens_engine::{Effort, Options, Progress, Suite, Test, load_program, tidy};
+use faultlens_engine::{CheckOptions, Effort, Options, Progress, Suite, Test, load_program, tidy};
 use faultlens_lang::{Language, language_of};
 
 use super::Server;
@@ -37,7 +37,11 @@ pub fn check(server: &Server, request: CheckRequest, progress: &dyn Progress) ->
     let (program, language) = program(request.files, stored.as_ref())?;
     let options =
         Options { effort: request.effort.map_or(Effort::Quick, Effort::from), ..server.setup.run.options() };
-    Ok(server.checkers.check(language, &program, &options, progress)?)
+    let checker = server.checkers.of(language)?;
+    Ok(match request.repair {
+        Some(false) => checker.check_without_repair(&program, &options, progress)?,
+        _ => checker.check(&program, &options, &CheckOptions::default(), progress)?,
+    })
 }
 
 pub fn locate(server: &Server, request: LocateRequest, progress: &dyn Progress) -> Result<Diagnosis> {

@@ -30,9 +30,12 @@ fn the_api_answers_as_the_command_line_does() {
     }
     assert_eq!(events.last().unwrap()["diagnosis"], printed);
 
-    let unfinished = json!({"files": [{"path": "sum.c", "text": FAULTY.replace("+= i;", "+= i")}]});
+    let mut unfinished = json!({"files": [{"path": "sum.c", "text": FAULTY.replace("+= i;", "+= i")}]});
     let checked = server.ask("POST /api/check", &unfinished).json(200);
     assert_eq!(json!([checked["verdict"], checked["errors"][0]["line"]]), json!(["incorrect", 6]));
+    unfinished["repair"] = json!(false);
+    let sooner = server.ask("POST /api/check", &unfinished).json(200);
+    assert!(checked["fix"].is_object() && sooner["fix"].is_null() && sooner["errors"] == checked["errors"]);
     assert!(server.get("/api/openapi.json")["paths"]["/api/locate"]["post"].is_object());
 }
 

@@ -26,6 +26,8 @@ pub struct Patience {
 }
 
 impl Patience {
+    pub const NONE: Self = Self { compiles: 0, rival: 1.0 };
+
     pub fn for_one_repair(effort: Effort) -> Self {
         let compiles = match effort {
             Effort::Quick => 5,
@@ -88,7 +90,9 @@ impl Checker {
     ) -> Result<Repairs> {
         let index = LineIndex::new(program);
         let mut trials = Vec::new();
-        self.expand(program, &messages, None, &mut trials);
+        if patience.compiles > 0 {
+            self.expand(program, &messages, None, &mut trials);
+        }
         let (mut left, mut deepest, mut found) = (patience.compiles, 0, Vec::<f32>::new());
         while left > 0 && found.len() < MOST_REPAIRS {
             let untried =
