@@ -6,7 +6,7 @@ import { spawn } from "node:child_process";
 import { EventEmitter, once } from "node:events";
 import { pathToFileURL } from "node:url";
 import { FAULTLENS, folderWith, launchBrowser, serve } from "../test/support.js";
-import { milliseconds, quantile } from "./figures.js";
+import { cpuMilliseconds, milliseconds, quantile } from "./figures.js";
 
 const TYPED = "total += size * 3; total--; size = total;";
 const LINES_A_FUNCTION = 10;
@@ -57,6 +57,7 @@ async function inLanguageServer([before, after]) {
   const textDocument = { uri, languageId: "c", version: 0, text: before + after };
   send({ method: "textDocument/didOpen", params: { textDocument } });
   await once(published, "version 0");
+  const cpuBefore = cpuMilliseconds(child.pid);
   const times = [];
   for (let version = 1; version <= TYPED.length; version++) {
     const contentChanges = [{ text: before + TYPED.slice(0, version) + after }];
@@ -67,8 +68,9 @@ async function inLanguageServer([before, after]) {
     };
     times.push(await milliseconds(key));
   }
+  const cpu = cpuMilliseconds(child.pid) - cpuBefore;
   child.kill();
-  return times;
+  return { times, cpu };
 }
 
 /** Runs in the page: resolves to the time from the next key until the editor holds its diagnostics. */
@@ -92,26 +94,34 @@ async function inBrowser(browser, [before, after]) {
   await page.locator(".cm-panel input").fill(`${before.split("\n").length}`);
   await page.keyboard.press("Enter");
   await page.locator(".source footer[aria-busy=false]").waitFor();
+  const cpuBefore = cpuMilliseconds(server.pid);
   const times = [];
   for (const key of TYPED) {
     const armed = await page.evaluateHandle(`({ delay: (${nextDelay})() })`);
     await page.keyboard.type(key);
     times.push(await armed.evaluate(({ delay }) => delay));
   }
+  const cpu = cpuMilliseconds(server.pid) - cpuBefore;
   await page.close();
   await server.stop();
-  return times;
+  return { times, cpu };
 }
 
 const browser = await launchBrowser();
 const rows = [];
 for (const lines of [200, 5000]) {
-  for (const [client, times] of [
+  for (const [client, { times, cpu }] of [
     ["language server", await inLanguageServer(program(lines))],
     ["web editor", await inBrowser(browser, program(lines))],
   ]) {
     const [median, p95] = [0.5, 0.95].map((share) => Math.round(quantile(times, share)));
-    rows.push({ client, lines, keys: times.length, "median ms": median, "95th percentile ms": p95 });
+    rows.push({
+      client,
+      lines,
+      "median ms": median,
+      "95th percentile ms": p95,
+      "server CPU ms a key": Math.round(cpu / times.length),
+    });
   }
 }
 await browser.close();
