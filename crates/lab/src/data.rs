@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result};
 use faultlens_core::Program;
 use faultlens_engine::check::{Corpus, Mistake};
+use faultlens_engine::{Suite, SuiteOptions};
 use faultlens_lang::{Language, language_of};
 use serde::Deserialize;
 
@@ -79,6 +80,14 @@ impl DataFolder {
         language.with_context(|| format!("{} has no program in a known language", self.root.display()))
     }
 
+    pub fn tests(&self, case: &Case) -> PathBuf {
+        self.root.join(&case.problem).join("tests")
+    }
+
+    pub fn suite(&self, case: &Case) -> Result<Suite> {
+        Suite::load(&case.file, &SuiteOptions { tests: Some(self.tests(case)), ..SuiteOptions::default() })
+    }
+
     /// In order of name.
     pub fn problems(&self) -> Vec<&str> {
         self.cases.iter().map(|case| case.problem.as_str()).collect::<BTreeSet<_>>().into_iter().collect()
@@ -108,4 +117,27 @@ impl DataFolder {
 pub fn read_program(path: &Path) -> Result<Program> {
     let text = std::fs::read(path).with_context(|| format!("cannot read {}", path.display()))?;
     Ok(Program::single(&path.file_name().unwrap_or_default().to_string_lossy(), text))
+}
+
+/// Some of the faulty programs of a data folder.
+#[derive(clap::Args)]
+pub struct Selection {
+    data: PathBuf,
+    #[arg(long, value_enum, default_value = "test")]
+    split: Side,
+    /// About this many, evenly spread
+    #[arg(long)]
+    sample: Option<std::num::NonZeroUsize>,
+}
+
+impl Selection {
+    pub fn folder(&self) -> Result<DataFolder> {
+        DataFolder::read(&self.data)
+    }
+
+    pub fn faulty<'a>(&self, folder: &'a DataFolder) -> Vec<&'a Case> {
+        let all: Vec<&Case> = folder.select(self.split, &[Kind::Faulty]).collect();
+        let step = self.sample.map_or(1, |wanted| (all.len() / wanted).max(1));
+        all.into_iter().step_by(step).collect()
+    }
 }

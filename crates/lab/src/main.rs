@@ -11,12 +11,18 @@ use clap::Parser;
 #[derive(Parser)]
 #[command(name = "faultlens-lab", about)]
 enum Command {
+    Agreement(commands::agreement::Args),
+    Benchmark(commands::benchmark::Args),
+    Verdicts(commands::verdicts::Args),
     LabelPairs(commands::label_pairs::Args),
     LanguageModel(commands::language_model::Args),
 }
 
 fn main() -> anyhow::Result<()> {
     match Command::parse() {
+        Command::Agreement(args) => commands::agreement::run(args),
+        Command::Benchmark(args) => commands::benchmark::run(args),
+        Command::Verdicts(args) => commands::verdicts::run(args),
         Command::LabelPairs(args) => commands::label_pairs::run(args),
         Command::LanguageModel(args) => commands::language_model::run(args),
     }

@@ -1,4 +1,7 @@
 //! One module a command, each with its `Args` and its `run`.
 
+pub mod agreement;
+pub mod benchmark;
 pub mod label_pairs;
 pub mod language_model;
+pub mod verdicts;
