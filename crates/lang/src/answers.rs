@@ -16,7 +16,7 @@ pub struct Answers {
     pub separators: Vec<BString>,
     /// Words with a letter in them, to correct the spelling of a literal.
     pub words: Vec<BString>,
-    /// Whole lines that several tests expect.
+    /// Messages that several tests expect.
     pub shared_lines: Vec<BString>,
     /// The text around the numbers of a line or of a whole answer: one more piece than numbers.
     pub shapes: Vec<Vec<BString>>,
@@ -67,7 +67,9 @@ impl Answers {
                 }
             }
             for row in rows.iter().copied().chain([&whole[..]]).filter(|row| (1..=80).contains(&row.len())) {
-                if !row.contains(&b'\n') {
+                // A message or a usual stand-in for one, and never a result that has to be worked out.
+ let is_message = row.iter().any(u8::is_ascii_alphabetic) && !row.iter().any(u8::is_ascii_digit);
+ if !row.contains(&b'\n') && (is_message || matches!(row, b"0" | b"-1")) {
                     lines.note(BString::from(row), answer);
                 }
                 let (mut shape, numbers) = split_at_numbers(row);

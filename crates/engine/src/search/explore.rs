@@ -12,8 +12,9 @@ use super::trials::{Effect, NOTICEABLE};
 use super::{conditions, experiments, polish, values};
 use crate::{Findings, Repair};
 
-/// Dearer repairs pass their tests by accident more often than not.
-const DEAREST: f32 = 22.0;
+/// Dearer repairs pass by accident more often than not. The limit grows with the bytes that the tests check.
+const DEAREST: std::ops::Range<f32> = 8.0..22.0;
+const DEARER_FOR_A_BYTE: f32 = 0.6;
 /// Once there is a repair, rivals are sought that cost up to this much more.
 const RIVALRY: f32 = 1.3;
 /// An edit this cheap mends a plain slip, so it is worth building on even where it does not help yet.
@@ -69,6 +70,7 @@ struct Explorer<'l, 'a> {
     leads: Vec<Lead>,
     /// The distance of the original.
     start: f32,
+    dearest: f32,
     /// How many versions have been taken up that behave in each way.
     behaviours: FxHashMap<u64, u32>,
     versions: FxHashSet<Vec<faultlens_core::Replacement>>,
@@ -90,7 +92,10 @@ pub fn explore(laboratory: &mut Laboratory) -> Result<Findings> {
         standing: Some(standing.clone()),
         insertions: Vec::new(),
     };
+    let answers = laboratory.cases.all.iter().filter_map(|case| case.test.expected.as_ref());
+    let checked_bytes: usize = answers.map(|answer| answer.trim_ascii().len()).sum();
     let mut explorer = Explorer {
+        dearest: (DEAREST.start + DEARER_FOR_A_BYTE * checked_bytes as f32).min(DEAREST.end),
         laboratory,
         leads: vec![root],
         start: standing.distance,
@@ -113,7 +118,7 @@ fn promise(repair: &Repair) -> f32 {
 
 impl Explorer<'_, '_> {
     fn dearest_wanted(&self) -> f32 {
-        self.findings.repairs.first().map_or(DEAREST, |best| best.cost() + RIVALRY)
+        self.findings.repairs.first().map_or(self.dearest, |best| best.cost() + RIVALRY)
     }
 
     fn next_lead(&mut self) -> Option<Lead> {
@@ -175,7 +180,7 @@ impl Explorer<'_, '_> {
             .map(|(edit, _)| Repair { distance: 0.0, ..lead.repair.with(laboratory.original(), edit, true) })
             .collect();
         repairs = polish::minimised(laboratory, repairs)?;
-        repairs.retain(|repair| self.versions.insert(repair.replacements()));
+        repairs.retain(|repair| repair.cost() <= self.dearest && self.versions.insert(repair.replacements()));
         let (end, is_first) = (laboratory.spent + laboratory.budget / 4, self.findings.repairs.is_empty());
         let batch = if laboratory.overheads.call > laboratory.budget / 100 { KEPT_REPAIRS } else { 4 };
         for batch in repairs.chunks(batch) {
