@@ -83,7 +83,7 @@ impl Job {
         drop(progress);
         if let Some(folder) = &self.save_tests {
             for test in observations.made_up_tests() {
-                let path = saved_tests::save(folder, &test)?;
+                let path = saved_tests::save(folder, test)?;
                 terminal::say(&format!("a made-up test is in {}", path.display()));
             }
         }

@@ -50,7 +50,7 @@ fn results(report: &Report) -> Vec<Value> {
         let mut result = json!({
             "ruleId": rule(remark.kind).0,
             "level": if remark.is_likely { "error" } else { "warning" },
-            "message": message(&[&[remark.title.clone()], &remark.reasons[..]].concat().join("\n")),
+            "message": message(&[std::slice::from_ref(&remark.title), &remark.reasons].concat().join("\n")),
             "locations": [{"physicalLocation": physical(remark.place)}],
             "partialFingerprints": {"lineText/v1": format!("{hash:016x}:{occurrence}")},
         });
