@@ -84,9 +84,7 @@ export function Change({ diagnosis }: { diagnosis: Diagnosis }): VNode | null {
           ))}
         </div>
         <div class="bar">
-          <Message
-            text={diagnosis.fix ? `Confirmed: ${proof} with it` : (diagnosis.partial_fix?.message ?? "")}
-          />
+          <Message text={diagnosis.fix ? `Confirmed: ${proof}` : (diagnosis.partial_fix?.message ?? "")} />
           <span class="spacer" />
           {!report && (
             <button

@@ -50,6 +50,13 @@ fn a_served_folder_needs_the_token_on_every_route() {
 }
 
 #[test]
+fn any_address_but_loopback_needs_a_token() {
+    let server = Server::start(&Workspace::new(""), "--host 0.0.0.0");
+    assert_eq!(Answer::read(send(&server.address, "GET /api/info", &[], "")).status, 401);
+    assert_eq!(server.get("/api/info")["companion_port"], Value::Null);
+}
+
+#[test]
 fn the_extensions_port_only_delivers_problems() {
     let server = Server::start(&Workspace::new(""), "");
     let port = format!("127.0.0.1:{}", server.get("/api/info")["companion_port"]);

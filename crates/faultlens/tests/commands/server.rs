@@ -12,21 +12,18 @@ pub struct Server {
     pub address: String,
     pub token: Option<String>,
     _process: Running,
-    /// The server is killed, so it cannot remove its own scratch files.
-    _scratch: tempfile::TempDir,
 }
 
 impl Server {
     pub fn start(workspace: &Workspace, arguments: &str) -> Self {
         let mut command =
             workspace.command(&format!("serve --port 0 --companion-port 0 --already-confined {arguments}"));
-        let scratch = tempfile::tempdir().unwrap();
-        command.env("TMPDIR", scratch.path()).stdout(Stdio::piped()).stderr(Stdio::null());
+        command.stdout(Stdio::piped()).stderr(Stdio::null());
         let mut process = Running(command.spawn().unwrap());
         let url = BufReader::new(process.0.stdout.take().unwrap()).lines().next().unwrap().unwrap();
         let (address, rest) = url.strip_prefix("http://").unwrap().split_once('/').unwrap();
         let token = rest.strip_prefix("#token=").map(str::to_owned);
-        Self { address: address.to_owned(), token, _process: process, _scratch: scratch }
+        Self { address: address.to_owned(), token, _process: process }
     }
 
     /// Sends a request such as `POST /api/check` with the token, and leaves its answer unread.
