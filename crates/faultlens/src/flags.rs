@@ -1,11 +1,12 @@
 //! Flags that several commands share, and the engine's options that they stand for.
 
 use std::num::NonZeroUsize;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use clap::ValueHint;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
+use faultlens_engine::rank::Abnr;
 use faultlens_engine::{Effort, Options, Ranker};
 
 use crate::report::Format;
@@ -15,6 +16,12 @@ pub struct FormatFlag {
     /// How to print the result
     #[arg(long, value_enum, default_value_t = Format::Text)]
     pub format: Format,
+}
+
+#[derive(clap::Args, Clone)]
+pub struct RankerFlag {
+    #[arg(long, value_name = "NAME|FILE", default_value = "abnr", value_parser = ranker, help = ranker_help())]
+    pub ranker: Ranker,
 }
 
 /// The flags of every command that reads a program, whether or not it runs it.
@@ -67,9 +74,8 @@ pub struct RunFlags {
     /// Do not fail a test for its exit status
     #[arg(long)]
     pub ignore_exit_code: bool,
-    /// How to rank the lines
-    #[arg(long, value_name = "NAME", value_parser = ranker_parser())]
-    pub ranker: Option<Ranker>,
+    #[command(flatten)]
+    pub ranking: RankerFlag,
     #[command(flatten)]
     pub analysis: AnalysisFlags,
 }
@@ -80,7 +86,7 @@ impl RunFlags {
             time_limit: self.time_limit,
             memory_limit: self.memory_limit,
             ignore_exit_code: self.ignore_exit_code,
-            ranker: self.ranker.clone().unwrap_or_default(),
+            ranker: self.ranking.ranker.clone(),
             ..self.analysis.options()
         }
     }
@@ -124,8 +130,17 @@ fn effort_parser() -> impl TypedValueParser<Value = Effort> {
     })
 }
 
-fn ranker_parser() -> impl TypedValueParser<Value = Ranker> {
-    PossibleValuesParser::new(Ranker::NAMES.iter().copied()).try_map(|name| name.parse::<Ranker>())
+fn ranker_help() -> String {
+    format!("How to rank the lines: {}, or a file from `faultlens train-ranker`", Ranker::NAMES.join(", "))
+}
+
+fn ranker(text: &str) -> Result<Ranker, String> {
+    match text.parse() {
+        Err(_) if Path::new(text).exists() => Abnr::load(text.as_ref())
+            .map(|weights| Ranker::Trained(weights.into()))
+            .map_err(|error| format!("{error:#}")),
+        named => named.map_err(|error| format!("{error}, or name a file from `faultlens train-ranker`")),
+    }
 }
 
 /// A number times the worth of the unit after it.

@@ -5,11 +5,11 @@ use std::path::{Path, PathBuf};
 use anyhow::Result;
 use clap::ValueHint;
 use faultlens_core::{Diagnosis, Program};
-use faultlens_engine::{self as engine, Options, Progress, Suite, SuiteOptions};
+use faultlens_engine::{self as engine, Observations, Options, Progress, Suite, SuiteOptions};
 use faultlens_lang::Language;
 
 use crate::flags::{RunFlags, TestFlags};
-use crate::{saved_tests, terminal};
+use crate::{output_file, saved_tests, terminal};
 
 /// How to test any program.
 #[derive(clap::Args, Clone)]
@@ -55,6 +55,9 @@ pub struct Job {
     /// Save made-up failing tests in this folder; nothing there is overwritten
     #[arg(long, value_name = "DIR", value_hint = ValueHint::DirPath, help_heading = "Tests")]
     pub save_tests: Option<PathBuf>,
+    /// Save all that was observed, source and tests included, for `faultlens rank`
+    #[arg(long, value_name = "FILE", value_hint = ValueHint::FilePath)]
+    pub record: Option<PathBuf>,
     #[command(flatten)]
     pub setup: Setup,
 }
@@ -73,6 +76,9 @@ impl Job {
         let (program, language) = engine::load_program(&self.path)?;
         let suite = self.setup.suite(&self.path, self.input.as_deref())?;
         self.save_tests.as_deref().map(saved_tests::check_folder).transpose()?;
+        if let Some(path) = &self.record {
+            output_file::check(path, "a recording", Observations::is_recording)?;
+        }
         Ok(Inputs { program, language, suite, options: self.setup.options(language)? })
     }
 
@@ -81,6 +87,7 @@ impl Job {
         let Inputs { program, language, suite, options } = inputs;
         let observations = engine::observe(language, &program, suite, &options, &progress)?;
         drop(progress);
+        self.record.as_deref().map(|path| observations.save(path)).transpose()?;
         if let Some(folder) = &self.save_tests {
             for test in observations.made_up_tests() {
                 let path = saved_tests::save(folder, test)?;

@@ -7,6 +7,7 @@ mod commands;
 mod flags;
 mod job;
 mod lsp;
+mod output_file;
 mod report;
 mod resident;
 mod saved_tests;
@@ -40,7 +41,9 @@ enum Command {
     Locate(commands::locate::Args),
     Fix(commands::fix::Args),
     Check(commands::check::Args),
+    Rank(commands::rank::Args),
     Train(commands::train::Args),
+    TrainRanker(commands::train_ranker::Args),
     Serve(commands::serve::Args),
     Lsp(commands::lsp::Args),
     Doctor(commands::doctor::Args),
@@ -67,7 +70,9 @@ fn run(command: Command) -> anyhow::Result<Status> {
         Command::Locate(args) => commands::locate::run(args),
         Command::Fix(args) => commands::fix::run(args),
         Command::Check(args) => commands::check::run(args),
+        Command::Rank(args) => commands::rank::run(args),
         Command::Train(args) => commands::train::run(args),
+        Command::TrainRanker(args) => commands::train_ranker::run(args),
         Command::Serve(args) => commands::serve::run(args),
         Command::Lsp(args) => commands::lsp::run(args),
         Command::Doctor(args) => commands::doctor::run(args),

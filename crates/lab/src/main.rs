@@ -5,6 +5,8 @@
 mod commands;
 mod data;
 mod log;
+mod ranking;
+mod table;
 
 use clap::Parser;
 
@@ -16,6 +18,8 @@ enum Command {
     Verdicts(commands::verdicts::Args),
     LabelPairs(commands::label_pairs::Args),
     LanguageModel(commands::language_model::Args),
+    RankerModel(commands::ranker_model::Args),
+    RankerRecord(commands::ranker_record::Args),
 }
 
 fn main() -> anyhow::Result<()> {
@@ -25,6 +29,8 @@ fn main() -> anyhow::Result<()> {
         Command::Verdicts(args) => commands::verdicts::run(args),
         Command::LabelPairs(args) => commands::label_pairs::run(args),
         Command::LanguageModel(args) => commands::language_model::run(args),
+        Command::RankerModel(args) => commands::ranker_model::run(args),
+        Command::RankerRecord(args) => commands::ranker_record::run(args),
     }
 }
 

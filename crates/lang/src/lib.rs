@@ -5,6 +5,7 @@
 mod answers;
 mod c;
 mod edits;
+mod marks;
 mod mending;
 mod probing;
 mod recipe;
@@ -15,10 +16,11 @@ mod weave;
 
 use std::path::Path;
 
-use faultlens_core::{Outline, Program};
+use faultlens_core::{Outline, Program, Span};
 
 pub use answers::Answers;
 pub use edits::{Clues, Edits, GAP, Hole, Piece, Term};
+pub use marks::{Mark, marks_of};
 pub use mending::{Mend, Mending, respelling, spelling_distance};
 pub use probing::{Costs, Fate, Flow, Legend, Place, Probed, Probing, Switched, Variable, Variant};
 pub use recipe::Recipe;
@@ -32,6 +34,11 @@ pub trait Language: Sync + Toolchain + Simulation + Edits + Tokens + Mending + P
     fn extensions(&self) -> &'static [&'static str];
     /// Never fails: text that does not parse has fewer sites.
     fn outline(&self, program: &Program) -> Outline;
+
+    /// What the ranker counts in the text, in no set order.
+    fn marks(&self, program: &Program, outline: &Outline) -> Vec<(Span, Mark)> {
+        marks_of(program, outline, &self.tokens(program))
+    }
 }
 
 pub const LANGUAGES: &[&dyn Language] = &[&c::C];

@@ -11,6 +11,7 @@ pub mod linear;
 pub mod matrix;
 pub mod product;
 pub mod random;
+pub mod ranker;
 pub mod recurrent;
 pub mod tensors;
 pub mod vector;

@@ -5,8 +5,8 @@ use std::collections::BTreeMap;
 use faultlens_core::{Edit, EditKind, Line, Span};
 
 use super::wording::changed_spans;
-use super::{Counts, Sheet, Signal, describe_edit, main_span};
-use crate::{Experiment, Repair};
+use super::{Counts, Sheet, Signal, describe_edit};
+use crate::{Experiment, Observations, Repair};
 
 /// How fast a repair becomes unlikely as its cost grows.
 const COST_DECAY: f32 = 1.4;
@@ -93,18 +93,14 @@ fn share_out(sheet: &mut Sheet, repairs: &[Repair], signal: Signal, log_weight: 
     let total: f32 = repairs.iter().map(weight).sum();
     let mut shares: BTreeMap<(Line, bool), f32> = BTreeMap::new();
     for repair in repairs {
-        let mut own: BTreeMap<(Line, bool), f32> = BTreeMap::new();
-        for part in &repair.parts {
-            let changed = weighted_spans(sheet, part).into_iter().map(|(span, weight)| (span, false, weight));
-            for (span, is_beside, weight) in
-                changed.chain(neighbour(sheet, part).map(|span| (span, true, 1.0)))
-            {
-                let entry = own.entry((sheet.index.line(span), is_beside)).or_default();
-                *entry = entry.max(weight);
-            }
+        let mut own: BTreeMap<Line, Touch> = BTreeMap::new();
+        for (span, touch) in repair.parts.iter().flat_map(|part| touches(sheet.seen, part)) {
+            own.entry(sheet.index.line(span)).and_modify(|known| *known = touch.min(*known)).or_insert(touch);
         }
-        own.into_iter()
-            .for_each(|(key, part)| *shares.entry(key).or_default() += part * weight(repair) / total);
+        for (line, touch) in own {
+            let part = if touch == Touch::Later { LATER_LINES } else { 1.0 };
+            *shares.entry((line, touch == Touch::Beside)).or_default() += part * weight(repair) / total;
+        }
     }
     for ((line, is_beside), share) in shares {
         if !is_beside || signal == Signal::RepairShare {
@@ -113,10 +109,31 @@ fn share_out(sheet: &mut Sheet, repairs: &[Repair], signal: Signal, log_weight: 
     }
 }
 
-/// The site on the other side of a new statement.
-fn neighbour(sheet: &Sheet, edit: &Edit) -> Option<Span> {
-    let (outline, span) = (&sheet.seen.outline, main_span(&sheet.seen.program, edit));
-    let near = outline.site_near(span).filter(|_| edit.kind == EditKind::Insertion)?;
-    let other = if outline.site(near).span.start >= span.start { near.checked_sub(1)? } else { near + 1 };
-    outline.sites.get(other as usize).map(|site| site.span)
+/// How an edit bears on a place.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Touch {
+    First,
+    Later,
+    /// The edit falls between two statements, and this is one of them.
+    Beside,
+}
+
+/// In the order of [`Touch`].
+pub fn touches(seen: &Observations, edit: &Edit) -> Vec<(Span, Touch)> {
+    let changed = changed_spans(&seen.program, edit);
+    let beside =
+        changed.iter().flat_map(|&span| neighbours(seen, edit, span)).map(|span| (span, Touch::Beside));
+    let order = [Touch::First].into_iter().chain(std::iter::repeat(Touch::Later));
+    changed.iter().copied().zip(order).chain(beside).collect()
+}
+
+/// The sites on both sides of `span`, if it changes none: a new statement, say, or an `else`.
+fn neighbours(seen: &Observations, edit: &Edit, span: Span) -> impl Iterator<Item = Span> {
+    let sites = &seen.outline.sites;
+    let next = sites.partition_point(|site| site.span.after() <= span.before());
+    let is_between =
+        matches!(edit.kind, EditKind::Insertion | EditKind::Guard | EditKind::Structure | EditKind::Borrowed)
+            && sites.get(next).is_none_or(|site| span.after() <= site.span.before());
+    let around = sites[next.saturating_sub(1)..sites.len().min(next + 1)].iter().map(|site| site.span);
+    around.filter(move |site| is_between && site.file == span.file)
 }

@@ -11,8 +11,9 @@ use std::collections::BTreeMap;
 use faultlens_core::{Line, LineIndex, ReasonKind, SiteId, Span};
 
 use crate::Observations;
+pub(crate) use edits::{Touch, touches};
 pub use spectra::{Counts, Spectra};
-pub(crate) use wording::{describe_edit, main_span, quoted};
+pub(crate) use wording::{changed_spans, describe_edit, main_span, quoted};
 
 macro_rules! signals {
     ($($(#[$doc:meta])* $name:ident: $kind:ident,)*) => {

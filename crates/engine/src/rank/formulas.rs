@@ -1,7 +1,6 @@
 //! The classic formulas over statement coverage.
 
-use super::Score;
-use crate::evidence::{Counts, Evidence, LineEvidence, Signal};
+use crate::evidence::Counts;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Formula {
@@ -32,20 +31,6 @@ impl Formula {
             // A denominator of 0 counts as a half, which still beats every other.
             Self::DStar => failed * failed / (passed + all_failed - failed).max(0.5),
         }
-    }
-
-    pub(super) fn score(self, evidence: &Evidence) -> Vec<Option<Score>> {
-        let spectra = &evidence.spectra;
-        let score = |line: &LineEvidence| {
-            let counts = line
-                .sites
-                .iter()
-                .map(|&site| spectra.ran[site as usize])
-                .filter(|ran| *ran != Counts::default());
-            let value = counts.map(|ran| self.value(ran, spectra.total)).reduce(f64::max)?;
-            Some(Score { value, grounds: vec![Signal::Ochiai] })
-        };
-        evidence.lines.iter().map(score).collect()
     }
 }
 

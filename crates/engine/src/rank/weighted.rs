@@ -20,17 +20,22 @@ fn weight(signal: Signal) -> f32 {
     }
 }
 
+fn part(line: &LineEvidence, signal: Signal) -> f64 {
+    f64::from(weight(signal) * line.signal(signal))
+}
+
+/// The signals that count for something on `line`, the weightiest first.
+pub fn grounds(line: &LineEvidence) -> Vec<Signal> {
+    let mut grounds: Vec<Signal> = Signal::ALL.iter().copied().filter(|&it| part(line, it) > 0.1).collect();
+    grounds.sort_by(|&a, &b| part(line, b).total_cmp(&part(line, a)));
+    grounds
+}
+
 /// The softmax of the weighted sums, shrunk since no evidence is proof.
 pub fn score(evidence: &Evidence) -> Vec<Option<Score>> {
-    let part = |line: &LineEvidence, signal: Signal| f64::from(weight(signal) * line.signal(signal));
     let odds =
         |line: &LineEvidence| (0.6 * Signal::ALL.iter().map(|&signal| part(line, signal)).sum::<f64>()).exp();
     let total: f64 = evidence.lines.iter().map(odds).sum();
-    let score = |line: &LineEvidence| {
-        let mut grounds: Vec<Signal> =
-            Signal::ALL.iter().copied().filter(|&signal| part(line, signal) > 0.1).collect();
-        grounds.sort_by(|&a, &b| part(line, b).total_cmp(&part(line, a)));
-        Some(Score { value: 0.95 * odds(line) / total, grounds })
-    };
+    let score = |line| Some(Score { value: 0.95 * odds(line) / total, grounds: grounds(line) });
     evidence.lines.iter().map(score).collect()
 }

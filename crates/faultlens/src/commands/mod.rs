@@ -6,5 +6,7 @@ pub mod doctor;
 pub mod fix;
 pub mod locate;
 pub mod lsp;
+pub mod rank;
 pub mod serve;
 pub mod train;
+pub mod train_ranker;

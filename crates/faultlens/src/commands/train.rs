@@ -1,7 +1,7 @@
 //! `faultlens train`
 
 use std::num::NonZeroUsize;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use anyhow::{Context, Result, ensure};
 use clap::ValueHint;
@@ -10,10 +10,10 @@ use faultlens_engine::check::{Corpus, Mistake, Training};
 use faultlens_engine::{self as engine, Checker, Compiler};
 use faultlens_lang::{Language, language_of};
 
-use crate::Status;
 use crate::flags::AnalysisFlags;
 use crate::report::wording::count;
 use crate::terminal::{self, ProgressBar};
+use crate::{Status, output_file};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -47,7 +47,7 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> Result<Status> {
-    check_output(&args.output)?;
+    output_file::check(&args.output, "a model", Checker::may_be_model)?;
     let language = language_in(&args.correct)?;
     let incorrect = load(&args.incorrect, language)?.into_iter().map(Mistake::unexplained).collect();
     let corpus = Corpus {
@@ -81,19 +81,6 @@ pub fn run(args: Args) -> Result<Status> {
     }
     terminal::say(&format!("wrote {}", args.output.display()));
     Ok(Status::NothingWrong)
-}
-
-/// Refuses before the work is done, and never overwrites anything but a model.
-fn check_output(path: &Path) -> Result<()> {
-    let (shown, folder) = (path.display(), path.parent().filter(|folder| !folder.as_os_str().is_empty()));
-    tempfile::tempfile_in(folder.unwrap_or(Path::new(".")))
-        .with_context(|| format!("cannot write {shown}"))?;
-    ensure!(!path.is_dir(), "{shown} is a folder; name a file with -o");
-    ensure!(
-        !path.exists() || Checker::may_be_model(path),
-        "{shown} exists and is not a model; name another file with -o"
-    );
-    Ok(())
 }
 
 fn language_in(folders: &[PathBuf]) -> Result<&'static dyn Language> {

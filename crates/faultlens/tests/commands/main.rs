@@ -4,5 +4,6 @@ mod api;
 mod fix;
 mod guard;
 mod locate;
+mod rank;
 mod server;
 mod workspace;

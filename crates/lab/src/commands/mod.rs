@@ -4,4 +4,6 @@ pub mod agreement;
 pub mod benchmark;
 pub mod label_pairs;
 pub mod language_model;
+pub mod ranker_model;
+pub mod ranker_record;
 pub mod verdicts;

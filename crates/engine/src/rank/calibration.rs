@@ -1,0 +1,125 @@
+//! From the network's scores, which only order the lines, to each line's own chance of being faulty.
+
+use faultlens_model::linear::{Decision, Features, Linear};
+use faultlens_model::vector::softmax;
+use serde::{Deserialize, Serialize};
+
+use crate::Observations;
+use crate::evidence::{Evidence, Signal};
+
+/// Lines further down are all but sure to be sound, and would only slow the fitting.
+const FITTED_LINES: usize = 10;
+/// Users act on the first line, so its chance matters most.
+const FIRST_WEIGHT: f32 = 3.0;
+/// No evidence is proof: another repair may be the one that the author wants.
+const SUREST: f64 = 0.99;
+
+/// What calibration knows of a program, besides the scores.
+#[derive(Clone, Debug, Default)]
+pub struct Circumstances {
+    /// How far the search got.
+    outcome: &'static str,
+    /// For each line, its share of the repairs, and whether the offered fix changes it.
+    lines: Vec<(f32, bool)>,
+}
+
+impl Circumstances {
+    pub fn new(seen: &Observations, evidence: &Evidence) -> Self {
+        let outcome = match &seen.search {
+            search if !search.repairs.is_empty() => "repaired",
+            search if !search.tallies.is_empty() => "unrepaired",
+            _ => return Self::unsearched(evidence),
+        };
+        let lines = evidence.lines.iter().map(|line| {
+            let share = line.signal(Signal::RepairShare) + line.signal(Signal::BesideRepair);
+            (share.min(1.0), line.signal(Signal::Fix) > 0.0)
+        });
+        Self { outcome, lines: lines.collect() }
+    }
+
+    pub fn unsearched(evidence: &Evidence) -> Self {
+        Self { outcome: "unsearched", lines: vec![(0.0, false); evidence.lines.len()] }
+    }
+
+    /// The lines from the best down, each with its number and its features.
+    fn describe(&self, scores: &[f32]) -> impl Iterator<Item = (usize, Features)> {
+        let mut shares = scores.to_vec();
+        softmax(&mut shares);
+        let mut order: Vec<usize> = (0..scores.len()).collect();
+        order.sort_by(|&a, &b| scores[b].total_cmp(&scores[a]));
+        let top = order.first().map_or(1.0, |&first| shares[first]);
+        // Where every repair changes several lines, each of them can be likely.
+        let lines_changed: f32 = self.lines.iter().map(|(share, _)| share).sum();
+        order.into_iter().map(move |at| {
+            let (share, (repairs, is_fixed)) = (shares[at], self.lines[at]);
+            let place = if share == top { "first" } else { "later" };
+            let odds = (share / (1.02 - share)).ln();
+            let features = [
+                (format!("{place}, {}", self.outcome), 1.0),
+                (format!("{place}: odds"), odds),
+                (format!("{}: odds", self.outcome), odds),
+                (format!("{place}: share of repairs"), repairs),
+                (format!("{place}: in the fix"), f32::from(is_fixed)),
+                (format!("{place}: one of several"), repairs * lines_changed.clamp(1.0, 4.0).ln()),
+            ];
+            (at, features.into())
+        })
+    }
+
+    /// What one program with known faults teaches.
+    pub fn decisions(&self, scores: &[f32], faulty: &[bool], weight: f32) -> Vec<Decision> {
+        let weights = [FIRST_WEIGHT * weight].into_iter().chain(std::iter::repeat(weight));
+        let lines = self.describe(scores).take(FITTED_LINES).zip(weights);
+        lines.map(|((at, features), weight)| Decision::binary(features, faulty[at], weight)).collect()
+    }
+}
+
+/// A logistic regression.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(transparent)]
+pub struct Calibration(Linear);
+
+/// Each line's chance is about its share of the softmax.
+impl Default for Calibration {
+    fn default() -> Self {
+        Self(Linear::from_iter([("first: odds", 1.0), ("later: odds", 1.0)]))
+    }
+}
+
+impl Calibration {
+    /// `stiffness` ties the result to this one.
+    pub fn fitted(&self, decisions: &[Decision], stiffness: f32) -> Self {
+        Self(self.0.fitted(decisions, stiffness))
+    }
+
+    /// They keep the order of `scores`, ties included.
+    pub fn chances(&self, circumstances: &Circumstances, scores: &[f32]) -> Vec<f64> {
+        let mut chances = vec![0.0; scores.len()];
+        let mut above: Option<usize> = None;
+        for (at, features) in circumstances.describe(scores) {
+            let own = SUREST / (1.0 + f64::from(-self.0.score(&features)).min(100.0).exp());
+            chances[at] = match above.replace(at) {
+                None => own,
+                Some(above) if scores[above] == scores[at] => chances[above],
+                Some(above) => own.min(chances[above] * (0.01 * f64::from(scores[at] - scores[above])).exp()),
+            };
+        }
+        chances
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn two_lines_that_are_both_faulty_nine_times_in_ten_each_get_that_chance() {
+        let lines = vec![(1.0, true), (1.0, true), (0.0, false), (0.0, false)];
+        let (circumstances, scores) = (Circumstances { outcome: "repaired", lines }, [5.0, 4.0, 0.0, 0.0]);
+        let mut decisions = circumstances.decisions(&scores, &[true, true, false, false], 90.0);
+        decisions.extend(circumstances.decisions(&scores, &[false, false, true, false], 10.0));
+        let chances = Calibration::default().fitted(&decisions, 0.01).chances(&circumstances, &scores);
+        assert!(chances[..2].iter().all(|chance| (chance - 0.9).abs() < 0.03), "{chances:?}");
+        assert!(chances[0] > chances[1] && chances[2] < 0.1 && chances[2] == chances[3]);
+    }
+}

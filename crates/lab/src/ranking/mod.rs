@@ -1,0 +1,5 @@
+//! What the commands about the ranker share.
+
+pub mod measures;
+pub mod planting;
+pub mod recordings;
