@@ -22,16 +22,19 @@ pub struct Scopes {
     bindings: Vec<Binding>,
     /// What the open scopes have hidden, to be put back as they close.
     hidden: Vec<(Symbol, Binding)>,
-    /// The same for names that outlast the scope in which they were first met.
-    lasting: Vec<(Symbol, Binding)>,
+    /// The names that outlast the scope in which they were first met.
+    lasting: Vec<Symbol>,
+    /// What names mean before any program is read.
+    library: Vec<Binding>,
 }
 
 impl Scopes {
     /// Leaves only the library's names, which a program may hide with its own.
     pub fn reset(&mut self, symbols: &mut Symbols) {
-        self.close(0);
-        std::mem::swap(&mut self.hidden, &mut self.lasting);
-        self.close(0);
+        for name in self.hidden.drain(..).map(|(name, _)| name).chain(self.lasting.drain(..)) {
+            self.bindings[name as usize] =
+                self.library.get(name as usize).copied().unwrap_or(Binding::Unknown);
+        }
         if !self.bindings.is_empty() {
             return;
         }
@@ -45,6 +48,7 @@ impl Scopes {
             self.bindings.resize(symbols.count(), Binding::Unknown);
             self.bindings[symbol as usize] = binding;
         }
+        self.library.clone_from(&self.bindings);
     }
 
     pub fn make_room(&mut self, symbols: &Symbols) {
@@ -61,7 +65,8 @@ impl Scopes {
 
     /// Binds a function's name for the rest of the program, whichever scope is open.
     pub fn bind_outermost(&mut self, name: Symbol, binding: Binding) {
-        self.lasting.push((name, std::mem::replace(&mut self.bindings[name as usize], binding)));
+        self.lasting.push(name);
+        self.bindings[name as usize] = binding;
     }
 
     pub fn open(&self) -> usize {
@@ -73,4 +78,17 @@ impl Scopes {
             self.bindings[name as usize] = binding;
         }
     }
+}
+
+#[test]
+fn a_name_that_was_both_variable_and_function_is_forgotten() {
+    let (mut scopes, mut symbols) = (Scopes::default(), Symbols::default());
+    scopes.reset(&mut symbols);
+    let name = symbols.intern(b"sum");
+    scopes.make_room(&symbols);
+    scopes.bind(name, Binding::Variable(0));
+    scopes.bind_outermost(name, Binding::Function(0));
+    scopes.reset(&mut symbols);
+    scopes.make_room(&symbols);
+    assert_eq!(scopes.get(name), Binding::Unknown);
 }
