@@ -33,7 +33,7 @@ impl Dense {
         let bias = weights[self.bias].values();
         output.reshape(input.rows(), bias.len());
         output.values_mut().chunks_exact_mut(bias.len()).for_each(|row| row.copy_from_slice(bias));
-        multiply_add(output.values_mut(), input, weights[self.weight].view());
+        weights.multiply_add(output.values_mut(), input, self.weight);
     }
 
     /// Adds to this layer's `gradients`, and overwrites `input_gradient`.

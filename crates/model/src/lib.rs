@@ -6,6 +6,7 @@ pub mod adam;
 pub mod dense;
 pub mod file;
 pub mod fit;
+mod fixed;
 pub mod language;
 pub mod linear;
 pub mod matrix;

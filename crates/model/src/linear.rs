@@ -42,6 +42,12 @@ impl Linear {
         self.weights.is_empty()
     }
 
+    /// With each weight rounded to hundredths, and without those under `least`: quicker to store and read.
+    pub fn pruned(&self, least: f32) -> Self {
+        let kept = self.weights.iter().filter(|(_, weight)| weight.abs() >= least);
+        kept.map(|(name, weight)| (name.as_str(), (weight * 100.0).round() / 100.0)).collect()
+    }
+
     pub fn score(&self, features: &Features) -> f32 {
         features.iter().map(|(name, value)| self.weights.get(name).map_or(0.0, |weight| weight * value)).sum()
     }

@@ -50,6 +50,9 @@ impl Matrix {
 
     /// Values spread evenly between `-limit` and `limit`.
     pub fn uniform(rows: usize, columns: usize, limit: f32, random: &mut Random) -> Self {
+        if random.is_idle {
+            return Self::zeros(rows, columns);
+        }
         Self::from_fn(rows, columns, |_, _| (2.0 * random.unit() - 1.0) * limit)
     }
 

@@ -21,6 +21,11 @@ impl<'a> View<'a> {
         self.rows
     }
 
+    /// The values, if they lie one row after another.
+    pub fn in_rows(self) -> Option<&'a [f32]> {
+        (self.column_stride == 1 && self.row_stride == self.columns as isize).then_some(self.values)
+    }
+
     pub fn transposed(self) -> Self {
         Self {
             values: self.values,

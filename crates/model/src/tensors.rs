@@ -2,15 +2,25 @@
 
 use std::ops::{Index, IndexMut};
 
+use crate::fixed::Fixed;
 use crate::matrix::Matrix;
+use crate::product::{View, multiply_add};
 use crate::vector::{add_scaled, dot, vectorized};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct TensorId(usize);
 
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default)]
 pub struct Tensors {
     entries: Vec<(String, Matrix)>,
+    /// Quicker copies of some, which any change to the tensors discards.
+    frozen: Vec<(TensorId, Fixed)>,
+}
+
+impl PartialEq for Tensors {
+    fn eq(&self, other: &Self) -> bool {
+        self.entries == other.entries
+    }
 }
 
 impl Tensors {
@@ -28,7 +38,21 @@ impl Tensors {
     }
 
     pub fn iter_mut(&mut self) -> impl Iterator<Item = (&str, &mut Matrix)> {
+        self.frozen.clear();
         self.entries.iter_mut().map(|(name, matrix)| (name.as_str(), matrix))
+    }
+
+    /// Speeds up products with some tensors, which must only ever meet inputs between -1 and 1.
+    pub fn freeze(&mut self, ids: impl IntoIterator<Item = TensorId>) {
+        self.frozen = ids.into_iter().filter_map(|id| Some((id, Fixed::new(&self[id])?))).collect();
+    }
+
+    /// `out += left × self[id]`, row by row.
+    pub fn multiply_add(&self, out: &mut [f32], left: View, id: TensorId) {
+        match (self.frozen.iter().find(|frozen| frozen.0 == id), left.in_rows()) {
+            (Some((_, fixed)), Some(rows)) => fixed.multiply_add(out, rows),
+            _ => multiply_add(out, left, self[id].view()),
+        }
     }
 
     /// How many numbers they hold.
@@ -70,6 +94,7 @@ impl Index<TensorId> for Tensors {
 impl IndexMut<TensorId> for Tensors {
     #[inline(always)]
     fn index_mut(&mut self, id: TensorId) -> &mut Matrix {
+        self.frozen.clear();
         &mut self.entries[id.0].1
     }
 }

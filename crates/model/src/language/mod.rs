@@ -137,7 +137,10 @@ impl LanguageModel {
         watch: impl FnMut(Step) -> ControlFlow<()>,
     ) -> Vec<Epoch> {
         self.tables.take();
-        fit(&self.network, &mut self.weights, &cut(training), &cut(held_out), schedule, watch)
+        self.weights.freeze([]);
+        let epochs = fit(&self.network, &mut self.weights, &cut(training), &cut(held_out), schedule, watch);
+        self.network.freeze(&mut self.weights);
+        epochs
     }
 
     /// The loss on `sequences`; its perplexity is the paper's equation 13, as a power.
@@ -163,9 +166,11 @@ impl LanguageModel {
         if !fits || !(usize::from(NOTHING) + 1..=vocabulary::MAX_WORDS).contains(&vocabulary.size()) {
             return Err(FileError::Damaged("its sizes are out of range".to_owned()));
         }
-        let mut model = Self::new(settings, vocabulary, 0);
-        fill(&mut model.weights, &stored)?;
-        Ok((model, extra, appendix))
+        let (network, mut weights) = Network::new(&settings, vocabulary.size(), &mut Random::idle());
+        fill(&mut weights, &stored)?;
+        drop(stored);
+        network.freeze(&mut weights);
+        Ok((Self { settings, vocabulary, network, weights, tables: OnceLock::new() }, extra, appendix))
     }
 }
 

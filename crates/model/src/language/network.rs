@@ -93,6 +93,14 @@ impl Network {
         (Self { readers, next, between }, tensors)
     }
 
+    /// Readies `weights` for scoring.
+    pub fn freeze(&self, weights: &mut Tensors) {
+        let between =
+            self.between.iter().flat_map(|between| [between.sides[0], between.sides[1], between.output]);
+        let layers = between.chain([self.next]).map(|layer| layer.weight);
+        weights.freeze(self.readers.iter().flat_map(Reader::bounded).chain(layers));
+    }
+
     pub fn input_tables(&self, weights: &Tensors) -> Vec<Matrix> {
         self.readers.iter().map(|reader| reader.input_table(weights)).collect()
     }

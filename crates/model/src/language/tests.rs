@@ -75,7 +75,7 @@ fn a_reading_is_the_same_alone_in_a_batch_and_from_a_file() {
         {
             assert!(
                 alone.len() == together.len()
-                    && alone.iter().zip(together).all(|(a, b)| (a - b).abs() < 1e-4)
+                    && alone.iter().zip(together).all(|(a, b)| (a - b).abs() < 2e-3)
             );
         }
     }
@@ -100,5 +100,5 @@ fn new_words_leave_the_old_ones_in_proportion() {
         model.read(&[&[3, 4]], Questions::Next, |_, chances| chances[5] / chances[6]).remove(0).next[2]
     };
     assert_eq!(grown.vocabulary.id("f"), 8);
-    assert!((odds(&model) / odds(&grown) - 1.0).abs() < 1e-3);
+    assert!((odds(&model) / odds(&grown) - 1.0).abs() < 1e-2);
 }

@@ -62,6 +62,11 @@ impl Reader {
         Self { shape, embedding, input, recurrence, mix }
     }
 
+    /// The weights whose inputs all lie between -1 and 1, when not learning.
+    pub fn bounded(&self) -> impl Iterator<Item = TensorId> {
+        [self.recurrence].into_iter().chain(self.mix.map(|mix| mix.weight))
+    }
+
     /// What each word adds to the gates. The vocabulary is small, so reading a word is a look-up.
     pub fn input_table(&self, weights: &Tensors) -> Matrix {
         let mut table = Matrix::default();
@@ -95,8 +100,11 @@ impl Reader {
                 states.band_mut(kept.clone()).fill(0.0);
             } else {
                 let before = packing.band_before(step);
-                let recurrence = weights[self.recurrence].view();
-                multiply_add(gates.band_mut(kept.clone()), hidden.band_view(before.clone()), recurrence);
+                weights.multiply_add(
+                    gates.band_mut(kept.clone()),
+                    hidden.band_view(before.clone()),
+                    self.recurrence,
+                );
                 if learning.is_some() {
                     states
                         .values_mut()
