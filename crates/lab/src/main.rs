@@ -2,9 +2,13 @@
 
 #![forbid(unsafe_code)]
 
+mod baselines;
+mod clock;
 mod commands;
 mod data;
+mod language;
 mod log;
+mod plot;
 mod ranking;
 mod table;
 
@@ -17,9 +21,13 @@ enum Command {
     Benchmark(commands::benchmark::Args),
     Verdicts(commands::verdicts::Args),
     LabelPairs(commands::label_pairs::Args),
+    LanguageCheck(commands::language_check::Args),
     LanguageModel(commands::language_model::Args),
     RankerModel(commands::ranker_model::Args),
     RankerRecord(commands::ranker_record::Args),
+    LanguagePaper(commands::language_paper::Args),
+    LanguageSpeed(commands::language_speed::Args),
+    LanguageSweep(commands::language_sweep::Args),
 }
 
 fn main() -> anyhow::Result<()> {
@@ -28,9 +36,13 @@ fn main() -> anyhow::Result<()> {
         Command::Benchmark(args) => commands::benchmark::run(args),
         Command::Verdicts(args) => commands::verdicts::run(args),
         Command::LabelPairs(args) => commands::label_pairs::run(args),
+        Command::LanguageCheck(args) => commands::language_check::run(args),
         Command::LanguageModel(args) => commands::language_model::run(args),
         Command::RankerModel(args) => commands::ranker_model::run(args),
         Command::RankerRecord(args) => commands::ranker_record::run(args),
+        Command::LanguagePaper(args) => commands::language_paper::run(args),
+        Command::LanguageSpeed(args) => commands::language_speed::run(args),
+        Command::LanguageSweep(args) => commands::language_sweep::run(args),
     }
 }
 

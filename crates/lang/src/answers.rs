@@ -68,8 +68,9 @@ impl Answers {
             }
             for row in rows.iter().copied().chain([&whole[..]]).filter(|row| (1..=80).contains(&row.len())) {
                 // A message or a usual stand-in for one, and never a result that has to be worked out.
- let is_message = row.iter().any(u8::is_ascii_alphabetic) && !row.iter().any(u8::is_ascii_digit);
- if !row.contains(&b'\n') && (is_message || matches!(row, b"0" | b"-1")) {
+                let is_message =
+                    row.iter().any(u8::is_ascii_alphabetic) && !row.iter().any(u8::is_ascii_digit);
+                if !row.contains(&b'\n') && (is_message || matches!(row, b"0" | b"-1")) {
                     lines.note(BString::from(row), answer);
                 }
                 let (mut shape, numbers) = split_at_numbers(row);

@@ -34,6 +34,11 @@ pub trait Mending {
         Vec::new()
     }
 
+    /// Whether `warning` almost always means that the program is wrong.
+    fn is_grave(&self, _warning: &CompilerMessage) -> bool {
+        false
+    }
+
     /// Whether a program that got only these `warnings` from the quick check may still fail a full build.
     fn may_not_link(&self, _program: &Program, _list: &TokenList, _warnings: &[CompilerMessage]) -> bool {
         false

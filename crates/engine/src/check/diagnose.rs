@@ -10,7 +10,7 @@ use faultlens_model::vector::{sigmoid, softmax};
 
 use super::compiling::{Compiling, Messages};
 use super::repair::Patience;
-use super::tuning::Judgement;
+use super::tuning::{Judgement, Tuning};
 use super::{Checker, wording};
 use crate::{Compiler, Options, Progress};
 
@@ -74,7 +74,8 @@ impl Checker {
         if check.rule == Rule::Paper {
             return Ok(self.by_the_papers_rule(program, &list));
         }
-        let alone = || self.judged(program, &list, &self.tuning().alone, &[]);
+        let Tuning { compiled, alone, .. } = self.tuning();
+        let alone = || self.judged(program, &list, &[compiled, alone], &[]);
         if check.without_compiler {
             return Ok(alone());
         }
@@ -88,31 +89,39 @@ impl Checker {
         let compiling = Compiling { compiler: &compiler, is_whole: false, progress };
         let messages = compiling.messages(program)?;
         if messages.errors.is_empty() {
-            return Ok(self.judged(program, &list, &self.tuning().compiled, &messages.warnings));
+            return Ok(self.judged(program, &list, &[compiled], &messages.warnings));
         }
         self.repaired(program, messages, compiling, patience)
     }
 
+    /// Each of `judgements` is about one way of being incorrect.
     fn judged(
         &self,
         program: &Program,
         list: &TokenList,
-        judgement: &Judgement,
+        judgements: &[&Judgement],
         warnings: &[CompilerMessage],
     ) -> Diagnosis {
-        let (index, evidence, phrases) =
-            (LineIndex::new(program), self.evidence(program, list), &self.tuning().phrases);
-        let odds = judgement.verdict.score(&evidence.of_program(warnings, phrases));
-        let scores = evidence
-            .lines
-            .iter()
-            .map(|line| judgement.lines.score(&line.features(&index, warnings, phrases)));
-        let mut shares: Vec<f32> = scores.collect();
-        softmax(&mut shares);
+        let (index, phrases) = (LineIndex::new(program), &self.tuning().phrases);
+        let evidence = self.evidence(program, list, warnings);
+        let (whole, lines): (_, Vec<_>) =
+            (evidence.features(phrases), evidence.lines.iter().map(|line| line.features(phrases)).collect());
+        let either = |one: f32, other: f32| one + other - one * other;
+        let (mut is_incorrect, mut probability, mut chances) = (false, 0.0, vec![0.0; lines.len()]);
+        for judgement in judgements.iter().filter(|_| !lines.is_empty()) {
+            let odds = judgement.verdict.score(&whole);
+            let mut shares: Vec<f32> = lines.iter().map(|line| judgement.lines.score(line)).collect();
+            softmax(&mut shares);
+            chances
+                .iter_mut()
+                .zip(shares)
+                .for_each(|(chance, share)| *chance = either(*chance, sigmoid(odds) * share));
+            (is_incorrect, probability) =
+                (is_incorrect || odds > judgement.threshold, either(probability, sigmoid(odds)));
+        }
         let (mut ranking, mut candidates) = (Vec::new(), Vec::new());
-        for (line, share) in evidence.lines.iter().zip(shares) {
-            let chance = sigmoid(odds) * share;
-            let warned = line.warnings(&index, warnings);
+        for (line, chance) in evidence.lines.iter().zip(chances) {
+            let warned = line.warnings.iter();
             let mut reasons: Vec<_> = warned
                 .map(|warning| {
                     (
@@ -140,10 +149,9 @@ impl Checker {
         }
         wording::sort_ranking(&mut ranking);
         candidates.sort_by(|one, other| other.probability.total_cmp(&one.probability));
-        let is_incorrect = odds > judgement.threshold && !ranking.is_empty();
         Diagnosis {
             ranking,
-            error_probability: Some(sigmoid(odds).into()),
+            error_probability: Some(probability.into()),
             candidates: Some(candidates),
             ..Diagnosis::new(if is_incorrect { Verdict::Incorrect } else { Verdict::Correct }, RANKER)
         }

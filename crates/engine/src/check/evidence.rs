@@ -14,6 +14,7 @@ use super::doubts::{Change, Doubt, class_of, sort_of};
 const LEAST_CHANCE: f32 = 0.01;
 /// Brings nats to about the scale of the features that are 0 or 1.
 const NATS: f32 = 5.0;
+const COMMON_WORDS: [&str; 13] = [";", ",", ":", "(", ")", "[", "]", "{", "}", "&", "=", "==", "0"];
 const PHRASE_LENGTHS: [usize; 3] = [1, 3, 6];
 
 #[derive(Clone)]
@@ -29,6 +30,7 @@ pub(super) struct LineEvidence<'a> {
     pub span: Span,
     /// The change to this line that makes the program likeliest, if any makes it likelier.
     pub change: Option<Change<'a>>,
+    pub warnings: Vec<CompilerMessage>,
     features: Features,
     phrases: BTreeSet<String>,
 }
@@ -46,7 +48,8 @@ impl Peaks {
     /// A stray `)` and an unusual constant may gain alike, but only one of them is surely wrong.
     fn raise_for(&mut self, list: &TokenList, doubt: &Doubt, change: &Change) {
         let gain = change.gain / NATS;
-        let new = change.word.map(sort_of);
+        // A rare word's weight would fit the few programs that have it.
+        let new = change.word.map(|word| if COMMON_WORDS.contains(&word) { word } else { "<other>" });
         match (list.tokens[doubt.at.clone()].first().map(class_of), new) {
             (None, new) => self.raise(format!("insert {}", new.unwrap_or_default()), gain),
             (Some(old), None) => self.raise(format!("delete {old}"), gain),
@@ -63,7 +66,12 @@ fn mean_surprise(doubts: &[Doubt]) -> f32 {
 }
 
 impl Checker {
-    pub(super) fn evidence(&self, program: &Program, list: &TokenList) -> Evidence<'_> {
+    pub(super) fn evidence(
+        &self,
+        program: &Program,
+        list: &TokenList,
+        warnings: &[CompilerMessage],
+    ) -> Evidence<'_> {
         let index = LineIndex::new(program);
         let doubts = self.doubts(list, 0..list.tokens.len(), Questions::Best, LEAST_CHANCE);
         let usual = mean_surprise(&doubts);
@@ -107,9 +115,31 @@ impl Checker {
             for token in own.iter().filter(|token| token.kind != TokenKind::Text) {
                 peaks.raise(format!("has {}", class_of(token)), 0.5);
             }
+            let is_here =
+                |warning: &&CompilerMessage| warning.span.is_some_and(|span| index.line(span) == line);
+            let mut warnings: Vec<_> = warnings.iter().filter(is_here).cloned().collect();
+            warnings.sort_by_key(|warning| !self.language.is_grave(warning));
+            for warning in &warnings {
+                let name = if self.language.is_grave(warning) {
+                    "gravely warned".to_owned()
+                } else {
+                    format!("warned of {}", warning.code)
+                };
+                for peaks in [&mut peaks, &mut whole] {
+                    peaks.raise("warned", 1.0);
+                    peaks.raise(&name, 1.0);
+                }
+            }
             let span = own[0].span.to(own[own.len() - 1].span);
             let features = peaks.0.into_iter().collect();
-            lines.push(LineEvidence { line, span, change, features, phrases: phrases(list, tokens) });
+            lines.push(LineEvidence {
+                line,
+                span,
+                change,
+                warnings,
+                features,
+                phrases: phrases(list, tokens),
+            });
         }
         let mut gains: Vec<f32> = lines.iter().filter_map(|line| Some(line.change.as_ref()?.gain)).collect();
         gains.sort_by(|one, other| other.total_cmp(one));
@@ -138,34 +168,23 @@ fn presence<'a>(phrases: impl IntoIterator<Item = &'a String>) -> Features {
     phrases.into_iter().map(|phrase| (phrase.clone(), 0.25)).collect()
 }
 
-fn warned<'a>(warnings: impl Iterator<Item = &'a CompilerMessage>) -> impl Iterator<Item = (String, f32)> {
-    let names = warnings.flat_map(|warning| ["warned".to_owned(), format!("warned of {}", warning.code)]);
-    names.collect::<BTreeSet<_>>().into_iter().map(|name| (name, 1.0))
-}
-
 impl Evidence<'_> {
     pub fn phrases(&self) -> Features {
         presence(self.lines.iter().flat_map(|line| &line.phrases).collect::<BTreeSet<_>>())
     }
 
-    pub fn of_program(&self, warnings: &[CompilerMessage], phrases: &Linear) -> Features {
-        let phrases =
-            ("phrases".to_owned(), if phrases.is_empty() { 0.0 } else { phrases.score(&self.phrases()) });
-        self.whole.iter().cloned().chain(warned(warnings.iter())).chain([phrases]).collect()
+    pub fn features(&self, phrases: &Linear) -> Features {
+        with_phrases(&self.whole, phrases, || self.phrases())
     }
 }
 
 impl LineEvidence<'_> {
-    pub fn warnings<'w>(
-        &self,
-        index: &LineIndex,
-        all: &'w [CompilerMessage],
-    ) -> impl Iterator<Item = &'w CompilerMessage> {
-        all.iter().filter(move |warning| warning.span.is_some_and(|span| index.line(span) == self.line))
+    pub fn features(&self, phrases: &Linear) -> Features {
+        with_phrases(&self.features, phrases, || presence(&self.phrases))
     }
+}
 
-    pub fn features(&self, index: &LineIndex, warnings: &[CompilerMessage], phrases: &Linear) -> Features {
-        let phrases = ("phrases".to_owned(), phrases.score(&presence(&self.phrases)));
-        self.features.iter().cloned().chain(warned(self.warnings(index, warnings))).chain([phrases]).collect()
-    }
+fn with_phrases(features: &Features, weights: &Linear, phrases: impl FnOnce() -> Features) -> Features {
+    let score = (!weights.is_empty()).then(|| ("phrases".to_owned(), weights.score(&phrases())));
+    features.iter().cloned().chain(score).collect()
 }

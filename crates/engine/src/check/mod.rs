@@ -14,6 +14,7 @@ mod wording;
 
 pub use checker::Checker;
 pub use diagnose::{CheckOptions, Rule};
-pub use learning::{Corpus, Mistake, Planted, Rehearsal, Split, Trained, Training};
+pub use learning::{Corpus, Mistake, Planted, Rehearsal, Rehearsed, Split, Trained, Training};
+pub use paper::{CANDIDATE_BELOW, INCORRECT_ABOVE};
 pub use repair::{Repair, Repairs};
 pub use surprise::{Suggestion, Surprise};

@@ -9,9 +9,9 @@ use faultlens_model::language::Questions;
 use super::{Checker, wording};
 
 /// A less likely word is an error candidate.
-const CANDIDATE_BELOW: f32 = 0.1;
+pub const CANDIDATE_BELOW: f32 = 0.1;
 /// A program is incorrect if the word suggested for any candidate is likelier than this.
-const INCORRECT_ABOVE: f32 = 0.9;
+pub const INCORRECT_ABOVE: f32 = 0.9;
 
 impl Checker {
     pub(super) fn by_the_papers_rule(&self, program: &Program, list: &TokenList) -> Diagnosis {

@@ -5,9 +5,9 @@ use serde::{Deserialize, Serialize};
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub(super) struct Tuning {
-    /// For a program that compiles, given its warnings.
+    /// Whether a program that compiles is wrong.
     pub compiled: Judgement,
-    /// For a program that no compiler has seen.
+    /// Whether a program would fail to compile, for when there is no compiler to ask.
     pub alone: Judgement,
     /// Which phrases mark the incorrect solutions to one problem.
     pub phrases: Linear,
@@ -28,10 +28,21 @@ pub(super) struct Judgement {
 /// Where learning starts, and what stands where there are no examples to learn from.
 impl Default for Tuning {
     fn default() -> Self {
-        let judgement = Judgement {
-            verdict: Linear::from_iter([("bias", -4.0), ("gain 1", 1.5), ("warned", 1.0)]),
+        let judgement = |bias| Judgement {
+            verdict: Linear::from_iter([
+                ("bias", bias),
+                ("gain 1", 1.0),
+                ("warned", 0.5),
+                ("gravely warned", 4.0),
+                ("phrases", 1.0),
+            ]),
             threshold: 0.0,
-            lines: Linear::from_iter([("gain", 3.0), ("warned", 2.0)]),
+            lines: Linear::from_iter([
+                ("gain", 2.0),
+                ("warned", 1.0),
+                ("gravely warned", 3.0),
+                ("phrases", 1.0),
+            ]),
         };
         let cheap =
             [("gain", 1.5), ("likeness", 5.0), ("on the line", 2.0), ("distance", -0.7), ("size", -1.0)];
@@ -41,6 +52,6 @@ impl Default for Tuning {
             cheap.into_iter().chain(screened).collect(),
             cheap.into_iter().chain(screened).chain([("gain", 0.5), ("likelihood", 2.0)]).collect(),
         ];
-        Self { compiled: judgement.clone(), alone: judgement, phrases: Linear::default(), repairs }
+        Self { compiled: judgement(-3.0), alone: judgement(-4.0), phrases: Linear::default(), repairs }
     }
 }

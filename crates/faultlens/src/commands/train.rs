@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use anyhow::{Context, Result, ensure};
 use clap::ValueHint;
 use faultlens_core::Program;
-use faultlens_engine::check::{Corpus, Mistake, Training};
+use faultlens_engine::check::{Corpus, Mistake, Rehearsed, Training};
 use faultlens_engine::{self as engine, Checker, Compiler};
 use faultlens_lang::{Language, language_of};
 
@@ -74,13 +74,29 @@ pub fn run(args: Args) -> Result<Status> {
         trained.perplexity_before,
         trained.perplexity_after,
     ));
-    if !trained.is_calibrated {
-        terminal::say(
-            "note: these are too few programs to calibrate the verdict, so expect more false alarms",
-        );
-    }
+    terminal::say(&calibration(&trained.verdicts));
     terminal::say(&format!("wrote {}", args.output.display()));
     Ok(Status::NothingWrong)
+}
+
+fn calibration(verdicts: &[Rehearsed]) -> String {
+    let called = |is_incorrect: bool| {
+        let all = || verdicts.iter().filter(|verdict| verdict.is_incorrect == is_incorrect);
+        (all().filter(|verdict| verdict.is_called_incorrect).count(), all().count())
+    };
+    match (called(false), called(true)) {
+        ((_, 0), _) => {
+            "these are too few programs to calibrate the verdict, so expect more false alarms".to_owned()
+        }
+        ((alarms, correct), (_, 0)) => {
+            format!("in rehearsals, it called {alarms} of {correct} correct programs incorrect")
+        }
+        ((alarms, correct), (caught, incorrect)) => {
+            format!(
+                "in rehearsals, it caught {caught} of {incorrect} incorrect programs, and blamed {alarms} of {correct} correct ones"
+            )
+        }
+    }
 }
 
 fn language_in(folders: &[PathBuf]) -> Result<&'static dyn Language> {

@@ -119,6 +119,16 @@ pub fn remarks(diagnosis: &Diagnosis) -> Vec<Remark<'_>> {
     }
     let mut remarks: Vec<Remark> = diagnosis.errors.iter().map(compile_error).collect();
     remarks.extend(diagnosis.candidates.iter().flatten().map(doubtful_word));
+    // `check` may rest its verdict on a warning, for which it has no word to suggest.
+    let is_untold = |first: &&Suspect| !remarks.iter().any(|remark| same_line(remark.place, &first.place));
+    if let Some(first) = diagnosis
+        .ranking
+        .first()
+        .filter(is_untold)
+        .filter(|_| diagnosis.errors.is_empty() && !remarks.is_empty())
+    {
+        remarks.insert(0, guess(diagnosis, first, true));
+    }
     if remarks.is_empty() {
         remarks = if diagnosis.faults.len() > 1 { faults(diagnosis) } else { guesses(diagnosis) };
     }

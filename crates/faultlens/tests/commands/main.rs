@@ -1,6 +1,7 @@
 //! The built program, run as users run it. These tests pin the contract, and not the ranker's words or scores.
 
 mod api;
+mod check;
 mod fix;
 mod guard;
 mod locate;

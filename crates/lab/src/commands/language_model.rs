@@ -6,6 +6,7 @@ use anyhow::{Context, Result};
 use faultlens_engine::check::{Corpus, Planted, Rehearsal, Split, Training};
 use faultlens_engine::{Checker, Compiler, Options, load_program, source_files};
 use faultlens_lang::{Language, language_of};
+use faultlens_model::fit::Schedule;
 use faultlens_model::language::Architecture;
 use faultlens_model::random::Random;
 
@@ -46,24 +47,32 @@ pub fn run(args: Args) -> Result<()> {
         incorrect.len(),
         broken.len()
     );
-    let mut training = Training::from_nothing();
-    training.schedule.epochs = args.epochs;
-    let network = |name: &str, programs: &[_]| -> Result<Checker> {
+    let training = Training::from_nothing();
+    let network = |name: &str, programs: &[_], epochs| -> Result<Checker> {
         let kept = args.keep.as_ref().map(|folder| folder.join(format!("{name}.safetensors")));
         if let Some(path) = kept.as_ref().filter(|path| path.exists()) {
             return Checker::new(language, Some(path));
         }
         let mut checker =
             Checker::untrained(language, args.architecture.settings(args.hidden), training.schedule.seed);
-        checker.learn(&Split::new(language, programs)?, &training.schedule, name, &Log)?;
+        checker.learn(
+            &Split::new(language, programs)?,
+            &Schedule { epochs, ..training.schedule },
+            name,
+            &Log,
+        )?;
         kept.map(|path| checker.save(&path)).transpose()?;
         Ok(checker)
     };
     args.keep.as_ref().map(std::fs::create_dir_all).transpose()?;
-    let mut checker = network("whole", correct)?;
+    let mut checker = network("whole", correct, args.epochs)?;
+    let rehearsal_epochs = (args.epochs * 4).div_ceil(5);
     let mut rehearsals = Vec::new();
     for (number, (seen, unseen)) in corpus.folds(language, training.folds).into_iter().enumerate() {
-        rehearsals.push(Rehearsal { checker: network(&format!("rehearsal-{}", number + 1), &seen)?, unseen });
+        rehearsals.push(Rehearsal {
+            checker: network(&format!("rehearsal-{}", number + 1), &seen, rehearsal_epochs)?,
+            unseen,
+        });
     }
     checker.calibrate(&rehearsals, Some(&Compiler::new(language, &Options::default())?), &Log)?;
     checker.save(&args.output)?;

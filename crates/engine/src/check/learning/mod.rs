@@ -13,6 +13,7 @@ use anyhow::Result;
 use faultlens_model::fit::Epoch;
 
 pub use self::corpus::{Corpus, Mistake, Split};
+pub use self::judging::Rehearsed;
 pub use self::planting::Planted;
 pub use self::training::Training;
 use super::Checker;
@@ -35,7 +36,8 @@ pub struct Trained {
     /// On the held-out programs.
     pub perplexity_before: f64,
     pub perplexity_after: f64,
-    pub is_calibrated: bool,
+    /// Empty if there were too few programs to calibrate.
+    pub verdicts: Vec<Rehearsed>,
 }
 
 impl Checker {
@@ -50,16 +52,19 @@ impl Checker {
         let split = Split::new(self.language, &corpus.correct)?;
         let (programs, perplexity_before) =
             (split.learned.len() + split.held_out.len(), self.perplexity(&split.held_out));
-        let is_calibrated = programs >= LEAST_TO_CALIBRATE;
-        let rehearsals = if is_calibrated { self.rehearse(corpus, training, progress)? } else { Vec::new() };
+        let rehearsals = if programs >= LEAST_TO_CALIBRATE {
+            self.rehearse(corpus, training, progress)?
+        } else {
+            Vec::new()
+        };
         let epochs = self.learn(&split, &training.schedule, "learning", progress)?;
-        self.calibrate(&rehearsals, compiler, progress)?;
+        let verdicts = self.calibrate(&rehearsals, compiler, progress)?;
         Ok(Trained {
             programs,
             epochs,
             perplexity_before,
             perplexity_after: self.perplexity(&split.held_out),
-            is_calibrated,
+            verdicts,
         })
     }
 
@@ -83,14 +88,17 @@ impl Checker {
         rehearsals: &[Rehearsal],
         compiler: Option<&Compiler>,
         progress: &dyn Progress,
-    ) -> Result<()> {
+    ) -> Result<Vec<Rehearsed>> {
+        if rehearsals.is_empty() {
+            return Ok(Vec::new());
+        }
         let mut tuning = self.tuning().clone();
         progress.event(Event::Stage { name: "calibrating the verdict", total: None });
-        judging::fit(&mut tuning, rehearsals, compiler, progress)?;
+        let verdicts = judging::fit(&mut tuning, rehearsals, compiler, progress)?;
         if let Some(compiler) = compiler {
             repairing::fit(&mut tuning.repairs, rehearsals, compiler, progress)?;
         }
         self.set_tuning(tuning);
-        Ok(())
+        Ok(verdicts)
     }
 }

@@ -13,7 +13,9 @@ use crate::check::repair::{STAGES, Scene};
 use crate::check::wording::visible_part;
 use crate::{Compiler, Event, Progress};
 
-const STIFFNESS: f32 = 1.0;
+const STIFFNESS: f32 = 1.5;
+/// Smaller weights come from a single case, and would make the model slower to load.
+const LEAST_WEIGHT: f32 = 0.12;
 /// Of the wrong proposals, twice this many of the best are kept, and a sample of this many of the rest.
 const RIVALS: usize = 50;
 /// The weight of a case in which no proposal is the whole of the author's fix.
@@ -49,7 +51,7 @@ pub(super) fn fit(
         let decisions: Vec<_> =
             lessons.par_iter().map(|lesson| lesson.decision(&weights[..=stage])).collect();
         progress.check()?;
-        weights[stage] = weights[stage].fitted(&decisions, STIFFNESS);
+        weights[stage] = weights[stage].fitted(&decisions, STIFFNESS).pruned(LEAST_WEIGHT);
     }
     Ok(())
 }

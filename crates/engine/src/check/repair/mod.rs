@@ -21,7 +21,7 @@ use crate::{Compiler, Effort, Progress};
 pub struct Repairs {
     /// The lines that may need a change, best first. Never empty.
     pub ranking: Vec<Suspect>,
-    /// Each makes the program compile. The likeliest to be what the author meant comes first.
+    /// Each makes the program compile. The likeliest to be what the author meant comes first, but long deletions last.
     pub repairs: Vec<Repair>,
     /// If there is no repair: a change that mends the first of the errors.
     pub partial: Option<Vec<Replacement>>,

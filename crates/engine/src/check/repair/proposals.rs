@@ -9,7 +9,7 @@ use faultlens_model::linear::Features;
 use rustc_hash::FxHashMap;
 
 use super::Scene;
-use super::shape::{BRACKETS, surplus};
+use super::shape::{BRACKETS, steps_around, surplus};
 use super::sifting::Proposal;
 use crate::check::doubts::{Doubt, sort_of};
 
@@ -98,7 +98,7 @@ impl Proposer<'_> {
         at: &Range<usize>,
         word: Option<&str>,
         change: Replacement,
-        features: Features,
+        mut features: Features,
     ) {
         let old = self.scene.class(at.start);
         let (kind, detail) = match word.map(sort_of) {
@@ -106,6 +106,10 @@ impl Proposer<'_> {
             Some(new) if at.is_empty() => ("insert", new.to_owned()),
             Some(new) => ("replace", format!("{old} with {new}")),
         };
+        if word.is_none() && old == "}" || word == Some("}") {
+            features
+                .push((format!("{kind} }} {}", steps_around(self.scene.program, &self.scene.list, at)), 1.0));
+        }
         self.add(kind, &detail, vec![change], features);
     }
 

@@ -31,7 +31,7 @@ pub(super) fn conclude(
     trials: &[Trial],
 ) -> Repairs {
     let mut best_first: Vec<&Trial> = trials.iter().collect();
-    best_first.sort_by(|one, other| weight(other).total_cmp(&weight(one)));
+    best_first.sort_by(|one, other| other.merit().total_cmp(&one.merit()));
     let with = |outcome| best_first.iter().copied().filter(move |trial| trial.outcome == outcome);
     let first_steps = || best_first.iter().filter(|trial| trial.parent.is_none());
     let scale = (1.0 - UNFORESEEN) / first_steps().map(|trial| weight(trial)).sum::<f32>().max(UNFORESEEN);

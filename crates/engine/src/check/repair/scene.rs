@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use faultlens_core::{CompilerMessage, LineIndex, Program, Replacement, Span};
-use faultlens_lang::TokenList;
+use faultlens_lang::{Token, TokenKind, TokenList};
 use faultlens_model::linear::Features;
 
 use crate::check::Checker;
@@ -97,6 +97,16 @@ impl<'a> Scene<'a> {
             ("distance".to_owned(), (index.abs_diff(self.at) as f32).ln_1p()),
             ("size".to_owned(), (size as f32).ln()),
         ]
+    }
+
+    /// How many tokens `replacements` take away with nothing in their place. A string counts once.
+    pub(super) fn deleted(&self, replacements: &[Replacement]) -> usize {
+        let is_whole = |token: &&Token| !matches!(token.kind, TokenKind::Text | TokenKind::CloseQuote);
+        let tokens = |span: Span| {
+            &self.list.tokens[self.list.index_at(span.before())..self.list.index_at(span.after())]
+        };
+        let deletions = replacements.iter().filter(|change| change.text.trim_ascii().is_empty());
+        deletions.map(|change| tokens(change.span).iter().filter(is_whole).count()).sum()
     }
 
     fn index_of(&self, change: &Replacement) -> usize {

@@ -16,6 +16,10 @@ const WARNED: f32 = 0.3;
 /// The same if it leads to an error that the compiler had not reported before.
 const NEW_ERROR: f32 = 0.1;
 
+/// A change that deletes more tokens than this is a last resort, since it throws the author's work away.
+const LONG_DELETION: usize = 8;
+const LAST_RESORT: f32 = 0.001;
+
 /// How long a search goes on.
 #[derive(Clone, Copy)]
 pub struct Patience {
@@ -60,8 +64,16 @@ pub(super) struct Trial {
     pub outcome: Outcome,
     pub parent: Option<usize>,
     steps: usize,
+    is_last_resort: bool,
     /// With their places in the original. Known once it is tried.
     messages: Messages,
+}
+
+impl Trial {
+    /// How much it deserves to be tried, and offered.
+    pub fn merit(&self) -> f32 {
+        self.chance * if self.is_last_resort { LAST_RESORT } else { 1.0 }
+    }
 }
 
 fn in_original(mut messages: Messages, replacements: &[Replacement]) -> Messages {
@@ -95,13 +107,16 @@ impl Checker {
         }
         let (mut left, mut deepest, mut found) = (patience.compiles, 0, Vec::<f32>::new());
         while left > 0 && found.len() < MOST_REPAIRS {
+            // The last run goes to a last resort, if nothing else has worked.
+            let merit =
+                |trial: &Trial| if left == 1 && found.is_empty() { trial.chance } else { trial.merit() };
             let untried =
                 trials.iter().enumerate().rev().filter(|(_, trial)| trial.outcome == Outcome::Untried);
-            let Some((number, trial)) = untried.max_by(|one, other| one.1.chance.total_cmp(&other.1.chance))
+            let Some((number, trial)) = untried.max_by(|one, other| merit(one.1).total_cmp(&merit(other.1)))
             else {
                 break;
             };
-            if found.iter().any(|best| trial.chance < best * patience.rival) {
+            if found.iter().any(|best| trial.merit() < best * patience.rival) {
                 break;
             }
             left -= 1;
@@ -134,7 +149,7 @@ impl Checker {
             trial.chance *= factor * if is_warned { WARNED } else { 1.0 };
             (trial.outcome, trial.messages) = (outcome, after);
             if outcome == Outcome::Compiles {
-                found.push(trial.chance);
+                found.push(trial.merit());
             } else if outcome == Outcome::Helps && trial.steps < MAX_STEPS {
                 if trial.steps > deepest {
                     (deepest, left) = (trial.steps, left + patience.compiles / 4 + 1);
@@ -152,7 +167,9 @@ impl Checker {
             let Trial { replacements, chance, steps, .. } = &trials[parent];
             (replacements.clone(), *chance, *steps)
         });
-        for proposal in Scene::new(self, &program.edited(&done), error).sifted(&self.tuning().repairs) {
+        let edited = program.edited(&done);
+        let scene = Scene::new(self, &edited, error);
+        for proposal in scene.sifted(&self.tuning().repairs) {
             let replacements = compose(program, &done, &proposal.replacements);
             if !replacements.is_empty() && trials.iter().all(|trial| trial.replacements != replacements) {
                 trials.push(Trial {
@@ -162,6 +179,8 @@ impl Checker {
                     outcome: Outcome::Untried,
                     parent,
                     steps: steps + 1,
+                    is_last_resort: parent.is_some_and(|parent| trials[parent].is_last_resort)
+                        || scene.deleted(&proposal.replacements) > LONG_DELETION,
                     messages: Messages::default(),
                 });
             }

@@ -1,5 +1,7 @@
 //! Counts of what is amiss in a program, found without parsing it.
 
+use std::ops::Range;
+
 use faultlens_core::{Program, Span};
 use faultlens_lang::{TokenKind, TokenList, UNDECLARED};
 use rustc_hash::FxHashMap;
@@ -36,6 +38,16 @@ fn indentation(program: &Program, span: Span) -> usize {
         .map_while(|byte| [(b' ', 1), (b'\t', TAB)].iter().find(|blank| blank.0 == *byte))
         .map(|blank| blank.1)
         .sum()
+}
+
+/// How the indentation goes into the line of the tokens `at`, or of the token before their gap, and out of it.
+pub fn steps_around(program: &Program, list: &TokenList, at: &Range<usize>) -> String {
+    let line = list.line_of(at.end.saturating_sub(1));
+    let depth = |index: usize| {
+        list.tokens.get(list.line_of(index).start).map(|token| indentation(program, token.span))
+    };
+    let [before, own, after] = [line.start.saturating_sub(1), line.start, line.end].map(depth);
+    format!("{:?} then {:?}", own.cmp(&before), after.map(|after| Some(after).cmp(&own)))
 }
 
 /// The lines whose indentation disagrees with their braces, which shows where the author meant a block to end.

@@ -1,10 +1,12 @@
 //! Mends for the compile errors in C that take more than one word, or a word that no model can spell.
 
+mod declarations;
 mod names;
 mod phrases;
 mod quotes;
 #[cfg(test)]
 mod tests;
+mod warnings;
 
 use std::ops::Range;
 
@@ -27,9 +29,21 @@ impl Mending for C {
             ..list.line_of(at).end.min(at + REACH);
         let mut mender = Mender { program, list, at, near, mends: Vec::new() };
         mender.names(error);
+        mender.declarations();
         mender.quotes();
         mender.phrases();
+        // A bracket left open in one file may be closed in the next.
+        mender.mends.retain(|mend| {
+            mend.replacements.iter().all(|change| {
+                change.span.start <= change.span.end
+                    && change.span.end as usize <= program.file(change.span).text.len()
+            })
+        });
         mender.mends
+    }
+
+    fn is_grave(&self, warning: &CompilerMessage) -> bool {
+        warnings::is_grave(warning)
     }
 
     fn may_not_link(&self, program: &Program, list: &TokenList, warnings: &[CompilerMessage]) -> bool {

@@ -3,9 +3,12 @@
 use bstr::ByteSlice;
 use faultlens_core::{CompilerMessage, Program};
 
+use rustc_hash::FxHashMap;
+
 use super::Mender;
 use crate::c::tokens::lexer::KEYWORDS;
 use crate::c::tokens::library;
+use crate::c::tokens::names::is_callable;
 use crate::mending::{respelling, spelling_distance};
 use crate::tokens::{TokenKind, TokenList, UNDECLARED};
 
@@ -37,7 +40,31 @@ pub fn may_not_link(program: &Program, list: &TokenList, warnings: &[CompilerMes
         warning.code == "implicit-function-declaration"
             && warning.span.is_some_and(|span| list.word(list.index_at(span)) == UNDECLARED)
     };
-    program.files.len() == 1 && warnings.iter().any(is_unknown_call)
+    program.files.len() == 1
+        && (warnings.iter().any(is_unknown_call) || has_misnamed_definition(program, list))
+}
+
+/// Whether one function is declared and never defined, while another is defined and never used.
+fn has_misnamed_definition(program: &Program, list: &TokenList) -> bool {
+    let mut functions: FxHashMap<&[u8], (usize, bool)> = FxHashMap::default();
+    let (mut depth, mut latest) = (0, None);
+    for (index, token) in list.tokens.iter().enumerate() {
+        if token.kind == TokenKind::Name && list.word(index + 1) == "(" && is_callable(&token.word) {
+            functions.entry(program.text(token.span)).or_default().0 += 1;
+            latest = latest.or(Some(program.text(token.span)).filter(|_| depth == 0));
+        }
+        match &*token.word {
+            "{" => {
+                latest.take().into_iter().for_each(|name| functions.entry(name).or_default().1 = true);
+                depth += 1;
+            }
+            "}" => depth -= 1,
+            ";" => latest = None,
+            _ => {}
+        }
+    }
+    functions.values().any(|&(mentions, is_defined)| mentions > 1 && !is_defined)
+        && functions.values().any(|&function| function == (1, true))
 }
 
 impl Mender<'_> {
@@ -129,11 +156,16 @@ impl Mender<'_> {
             for (known, _) in library::names().filter(|(known, _)| is_near(name, known)) {
                 self.respell("respell a library name", &uses, known.as_bytes());
             }
-            // A function may be called before it is defined.
-            for later in self.list.bindings.iter().map(|binding| binding.token).filter(|&at| at > index) {
-                if self.word(later + 1) == "(" && spelling_distance(name, self.text(later)) <= 3.0 {
-                    self.respell("rename", &here, self.text(later));
-                }
+        }
+        // A function may be called before it is defined.
+        let later = self.list.bindings.iter().map(|binding| binding.token);
+        let later: Vec<_> = later
+            .filter(|&at| at > index && is_callable(self.word(at)) && self.word(index + 1) == "(")
+            .collect();
+        for defined in later.into_iter().take(MOST_NAMES) {
+            self.respell("rename", &here, self.text(defined));
+            if self.uses(defined).len() == 1 {
+                self.respell("rename the definition", &[defined], name);
             }
         }
         self.respell_as_keyword(index);
@@ -189,6 +221,9 @@ impl Mender<'_> {
             let gap: &[u8] =
                 if self.text_of(self.list.line_of(end)).contains_str(", ") { b", " } else { b"," };
             self.offer("extend a declaration", [self.after(end - 1, [gap, name].concat())]);
+            if matches!(self.word(index + 1), "++" | "+=") || self.word(index + 2) == UNDECLARED {
+                self.offer("extend a declaration with 0", [self.after(end - 1, [gap, name, b"=0"].concat())]);
+            }
         }
         let starts_statement = matches!(self.word_before(index), ";" | "{" | "}")
             || (index >= 2 && self.word(index - 2) == "for");

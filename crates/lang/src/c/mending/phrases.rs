@@ -32,11 +32,14 @@ impl Mender<'_> {
                 self.rewrite("translate a word", index..index + 1, meant);
             }
             match word {
-                "if" | "while" | "switch" => self.enclose_condition(index),
+                "if" | "while" | "switch" => {
+                    self.enclose_condition(index);
+                    self.compare_throughout(index);
+                }
                 "for" => self.separate_clauses(index),
                 "^" => self.expand_power(index),
                 "[" if next == "]" => self.fill_size(index),
-                "=" => self.enclose_target(index),
+                "=" => self.turn_round(index),
                 "else" => self.gather_branch(index),
                 "(" if self.is(index.wrapping_sub(1), TokenKind::Name) => self.call(index),
                 _ => {}
@@ -62,6 +65,16 @@ impl Mender<'_> {
         };
         for end in (keyword + 2..=line.end).filter(ends_condition).take(3).collect::<Vec<_>>() {
             self.offer("enclose a condition", [self.before(keyword + 1, "("), self.after(end - 1, ")")]);
+        }
+    }
+
+    /// `if (a = 0 && b = 0)`
+    fn compare_throughout(&mut self, keyword: usize) {
+        let condition = keyword..self.closer(keyword + 1).unwrap_or(keyword);
+        let signs: Vec<_> =
+            condition.filter(|&index| self.word(index) == "=").map(|index| self.after(index, "=")).collect();
+        if signs.len() > 1 {
+            self.offer("compare throughout", signs);
         }
     }
 
@@ -99,8 +112,8 @@ impl Mender<'_> {
         }
     }
 
-    /// `a != b && c = d` and `a + b = c`
-    fn enclose_target(&mut self, equals: usize) {
+    /// `a + b = c`
+    fn turn_round(&mut self, equals: usize) {
         let line = self.list.line_of(equals);
         if equals > line.start && equals + 2 < line.end && self.word(line.end - 1) == ";" {
             let (left, right) = (self.text_of(line.start..equals), self.text_of(equals + 1..line.end - 1));
@@ -124,7 +137,7 @@ impl Mender<'_> {
             match self.word(close + 1) {
                 ";" => self.rewrite("drop an empty branch", close + 1..close + 2, ""),
                 "{" => {}
-                _ => self.offer("gather a branch", [self.after(close, " {"), self.before(word, "} ")]),
+                _ => self.offer("gather a branch", [self.after(close, " {"), self.after(word - 1, " }")]),
             }
         }
     }
@@ -134,6 +147,13 @@ impl Mender<'_> {
         let Some(close) = self.closer(open).filter(|&close| self.word(close) == ")") else { return };
         let swap = |index: usize, text| Replacement::new(self.token(index).span, text);
         self.offer("index with brackets", [swap(open, "["), swap(close, "]")]);
+        if self.word(close + 1) == ")" && self.word_before(open - 1) == "," {
+            // The result of a procedure is being printed.
+            let line = self.list.line_of(open);
+            if self.is(line.start, TokenKind::Library) && line.contains(&(close + 1)) {
+                self.rewrite("keep the inner call", line.start..close + 2, self.text_of(open - 1..close + 1));
+            }
+        }
         if open != self.at + 1 {
             return;
         }

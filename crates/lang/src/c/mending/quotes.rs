@@ -71,11 +71,20 @@ impl Mender<'_> {
                 }
             }
         }
-        if let Some(&open) = places(b"(").first() {
+        let is_call = |&open: &usize| {
+            line.clone().any(|index| {
+                self.is(index, TokenKind::Library)
+                    && text[..open].trim_ascii_end().ends_with(self.text(index))
+            })
+        };
+        if let Some(open) = places(b"(").into_iter().find(is_call) {
             for end in places(b",)").into_iter().filter(|&end| end > open + 1) {
                 if !text[open..end].contains(&b'"') {
                     self.offer("quote an argument", [edit(open + 1, 0, "\""), edit(end, 0, "\"")]);
                 }
+            }
+            if let Some(&quote) = places(b"\"").first().filter(|&&quote| quote > open + 1) {
+                self.offer("open a quote sooner", [edit(open + 1, 0, "\""), edit(quote, 1, "")]);
             }
         }
         for index in line {

@@ -32,6 +32,13 @@ fn each_habit_has_its_mend() {
         ("y = (a + b)§^2;", "y = (a + b)*(a + b);"),
         ("d = §4ac;", "d = 4*a*c;"),
         ("if (a) b(); c(); §else d();", "if (a) { b(); c(); } else d();"),
+        ("int a, y;\nint §y = a;", "int a;\nint y = a;"),
+        ("int a[3];\n§a[i][j] = 0;", "int a[3][3];\na[i][j] = 0;"),
+        (
+            "int f(int);\nint g() { §f(1, 2); }\nint f(int a, int b) { }",
+            "int f(int a, int b);\nint g() { f(1, 2); }\nint f(int a, int b) { }",
+        ),
+        ("if (a = 0 && b §= 0)", "if (a == 0 && b == 0)"),
         ("int mian() { }§", "int main() { }"),
     ] {
         assert!(mended(broken).contains(&meant.to_owned()), "{broken}");

@@ -2,7 +2,7 @@
 
 pub(super) mod lexer;
 pub(super) mod library;
-mod names;
+pub(super) mod names;
 pub(super) mod spelling;
 #[cfg(test)]
 mod tests;

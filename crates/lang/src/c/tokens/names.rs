@@ -71,6 +71,10 @@ struct Resolver<'a> {
     outer: Vec<Frame>,
 }
 
+pub fn is_callable(word: &str) -> bool {
+    word.starts_with(FUNCTION.0) || word.starts_with(PROCEDURE.0)
+}
+
 pub fn resolve(program: &Program, tokens: &mut [Token]) -> Vec<Binding> {
     let mut resolver = Resolver {
         program,
@@ -141,7 +145,6 @@ impl<'a> Resolver<'a> {
         if self.text(index) == b"main" {
             return (self.tokens[index].word, self.tokens[index].kind) = ("main".into(), TokenKind::Library);
         }
-        let is_callable = |word: &str| word.starts_with(FUNCTION.0) || word.starts_with(PROCEDURE.0);
         if is_callable(sort.0)
             && self.declaration(index).is_some_and(|earlier| is_callable(self.word(earlier)))
         {
