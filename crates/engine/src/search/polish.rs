@@ -9,7 +9,6 @@ use crate::Repair;
 /// So many run-time faults are mended, at most, besides what the tests need.
 const MOST_EXTRAS: usize = 4;
 const DEAREST_EXTRA: f32 = 3.05;
-const MOST_EXCUSES: usize = 12;
 
 /// Each of `repairs` without the parts that the active tests do not need.
 pub fn minimised(laboratory: &mut Laboratory, mut repairs: Vec<Repair>) -> Result<Vec<Repair>> {
@@ -68,21 +67,12 @@ pub fn made_sound(laboratory: &mut Laboratory, repair: &Repair) -> Result<Option
     Ok((!needs_luck(laboratory, &repair, tests)?).then(|| with_prerequisites(laboratory, &repair)))
 }
 
-/// A test that the original already passed by luck alone is not held against the repair.
+/// Faults that the original already had in a test are not held against the repair, unless most failing tests have them.
 fn needs_luck(laboratory: &mut Laboratory, repair: &Repair, mut tests: Vec<usize>) -> Result<bool> {
-    let bench = laboratory.bench;
-    let unlucky = bench.unlucky();
-    for _ in 0..MOST_EXCUSES {
-        let proof = laboratory.prove(&*unlucky, std::slice::from_ref(repair), &tests)?[0];
-        let Some(test) = proof.refuted_by.filter(|&test| !laboratory.cases.all[test].was_failing) else {
-            return Ok(!proof.has_passed);
-        };
-        if laboratory.prove(&*unlucky, &[Repair::default()], &[test])?[0].refuted_by.is_none() {
-            break;
-        }
-        tests.drain(..=tests.iter().position(|&other| other == test).unwrap_or(0));
-    }
-    Ok(true)
+    let (seen, bench) = (laboratory.seen, laboratory.bench);
+    let is_widespread = 2 * seen.failing().filter(|test| !test.faults.is_empty()).count() >= seen.failing().count();
+    tests.retain(|&at| seen.tests[at].faults.is_empty() || is_widespread && !seen.tests[at].verdict.is_good());
+    Ok(!laboratory.prove(&*bench.unlucky(), std::slice::from_ref(repair), &tests)?[0].has_passed)
 }
 
 pub fn with_prerequisites(laboratory: &Laboratory, repair: &Repair) -> Repair {
