@@ -14,17 +14,23 @@ pub trait Edits {
     /// The edits whose cost lies in `costs`.
     fn edits(&self, program: &Program, clues: &Clues, costs: Range<f32>) -> Vec<Edit>;
 
-    /// Places where a new condition might go, among them before each of `insertions`.
-    fn condition_holes(&self, program: &Program, clues: &Clues, insertions: &[&Edit]) -> Vec<Hole>;
+    /// Places where a new condition might go, among them before each of `insertions`. Only a simulator fills holes.
+    fn condition_holes(&self, _program: &Program, _clues: &Clues, _insertions: &[&Edit]) -> Vec<Hole> {
+        Vec::new()
+    }
 
     /// Expressions that might be replaced by others.
-    fn value_holes(&self, program: &Program, clues: &Clues) -> Vec<Hole>;
+    fn value_holes(&self, _program: &Program, _clues: &Clues) -> Vec<Hole> {
+        Vec::new()
+    }
 
     /// The reusable pieces of correct solutions, the commonest first.
     fn pieces(&self, references: &[Program]) -> Vec<Piece>;
 
     /// What `edited` now needs and `original` did not, such as an import.
-    fn prerequisites(&self, original: &Program, edited: &Program) -> Vec<Replacement>;
+    fn prerequisites(&self, _original: &Program, _edited: &Program) -> Vec<Replacement> {
+        Vec::new()
+    }
 }
 
 /// What the runs suggest about where to look and what to write.

@@ -2,14 +2,24 @@
 
 #![forbid(unsafe_code)]
 
+/// Joins bytes and strings.
+macro_rules! cat {
+    ($($part:expr),*) => { bstr::BString::from([$(AsRef::<[u8]>::as_ref(&$part)),*].concat()) };
+}
+
 mod answers;
 mod c;
+mod editing;
 mod edits;
+mod lexing;
 mod marks;
 mod mending;
 mod probing;
+mod python;
 mod recipe;
 mod simulator;
+mod spelling;
+mod syntax;
 mod tokens;
 mod toolchain;
 mod weave;
@@ -41,7 +51,7 @@ pub trait Language: Sync + Toolchain + Simulation + Edits + Tokens + Mending + P
     }
 }
 
-pub const LANGUAGES: &[&dyn Language] = &[&c::C];
+pub const LANGUAGES: &[&dyn Language] = &[&c::C, &python::Python];
 
 /// The language of a file, by its extension.
 pub fn language_of(path: &Path) -> Option<&'static dyn Language> {

@@ -39,10 +39,29 @@ pub trait Mending {
         false
     }
 
+    /// Mistakes peculiar to the language that could be made at token `at`, to learn the mends from.
+    fn slips(&self, _program: &Program, _list: &TokenList, _at: usize) -> Vec<Replacement> {
+        Vec::new()
+    }
+
     /// Whether a program that got only these `warnings` from the quick check may still fail a full build.
     fn may_not_link(&self, _program: &Program, _list: &TokenList, _warnings: &[CompilerMessage]) -> bool {
         false
     }
+}
+
+/// The ASCII for a character that a word processor or an East Asian keyboard has put in its place.
+pub fn retyped(character: &[u8]) -> Option<[u8; 1]> {
+    Some([match bstr::decode_utf8(character).0? {
+        wide @ '\u{ff01}'..='\u{ff5e}' => (u32::from(wide) - 0xfee0) as u8,
+        '\u{201c}' | '\u{201d}' => b'"',
+        '\u{2018}' | '\u{2019}' => b'\'',
+        '\u{2013}' | '\u{2212}' => b'-',
+        '\u{d7}' => b'*',
+        '\u{a0}' | '\u{3000}' => b' ',
+        '\u{37e}' => b';',
+        _ => return None,
+    }])
 }
 
 /// How many slips of the finger part two names. A change of case counts as half of one, however long.

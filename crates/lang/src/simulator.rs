@@ -7,7 +7,9 @@ use faultlens_core::{Caps, Input, Outline, Program, Replacement, Run, Span, Trac
 pub const SIMULATOR_STACK: usize = 96 << 20;
 
 pub trait Simulation {
-    fn simulator(&self) -> Option<Box<dyn Simulator>>;
+    fn simulator(&self) -> Option<Box<dyn Simulator>> {
+        None
+    }
 }
 
 /// What a run does where the language leaves the result open.

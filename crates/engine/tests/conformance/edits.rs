@@ -6,13 +6,12 @@ use faultlens_engine::bench::{Bench, Trial};
 
 use super::*;
 
-#[derive(Default)]
-struct Once(Option<Run>);
+struct Once(Option<Run>, Job);
 
 impl Trial for Once {
     fn next(&mut self, last: Option<&Run>) -> Option<Job> {
         self.0 = last.cloned();
-        last.is_none().then_some(JOB)
+        last.is_none().then_some(self.1)
     }
 }
 
@@ -42,7 +41,7 @@ fn switched_edits_match_plain_builds() {
         let lines: Vec<(&str, &str)> = text.lines().map(|line| line.split_once(": ").unwrap()).collect();
         let edits: Vec<Edit> = lines.iter().map(|(_, line)| edit(&fixture.program, line)).collect();
         let edits: Vec<&Edit> = edits.iter().collect();
-        let mut results: Vec<Once> = edits.iter().map(|_| Once::default()).collect();
+        let mut results: Vec<Once> = edits.iter().map(|_| Once(None, fixture.job())).collect();
         let mut trials: Vec<&mut dyn Trial> = results.iter_mut().map(|trial| trial as _).collect();
         fixture.bench.try_edits(&fixture.program, &edits, &mut trials).unwrap();
         let fates = fixture.judge.compiler().language().with_switches(&fixture.program, &edits).fates;

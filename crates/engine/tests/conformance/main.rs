@@ -12,8 +12,6 @@ use faultlens_engine::{Judge, Options, Silent, Suite, Test};
 use faultlens_lang::{LANGUAGES, Language, Luck, language_of};
 use rayon::prelude::*;
 
-const JOB: Job = Job { input: 0, caps: Caps { steps: 5_000_000, output: 10_000 } };
-
 struct Fixture<'a> {
     path: &'a Path,
     program: Program,
@@ -22,6 +20,12 @@ struct Fixture<'a> {
 }
 
 impl Fixture<'_> {
+    /// With as many steps as the language takes in a tenth of a second.
+    fn job(&self) -> Job {
+        let cost = self.judge.compiler().language().costs(&self.program).million_steps;
+        Job { input: 0, caps: Caps { steps: (100_000_000_000 / cost).min(5_000_000), output: 10_000 } }
+    }
+
     /// `None` if it does not compile.
     fn plain_run(&self, program: &Program) -> Option<Run> {
         let executable = self.judge.build(program).unwrap().executable?;

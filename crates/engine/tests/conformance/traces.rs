@@ -12,14 +12,16 @@ fn traces_match_their_marks() {
         let (program, name) = (&fixture.program, fixture.path.display());
         let (outline, lines) =
             (fixture.judge.compiler().language().outline(program), LineIndex::new(program));
-        let traces = fixture.bench.trace(program, &outline, &[JOB, JOB], 1000).unwrap();
+        let traces = fixture.bench.trace(program, &outline, &[fixture.job(); 2], 1000).unwrap();
         let [trace, again]: [Trace; 2] =
             traces.unwrap_or_else(|| panic!("{name} is not traced")).try_into().unwrap();
         assert_eq!((&trace.coverage, &trace.run), (&again.coverage, &again.run), "{name}");
         let line_of = |site: SiteId| lines.line(outline.site(site).span);
         let text_of = |line: Line| program.text(lines.span(line)).to_str_lossy().into_owned();
         for (file, source) in (0..).zip(&program.files) {
-            for (number, text) in (1..).zip(source.text.lines()) {
+            for (number, text) in
+                (1..).zip(source.text.lines()).filter(|(_, it)| !it.trim().starts_with(b"@"))
+            {
                 let here = Line { file, number };
                 for mark in text.to_str_lossy().trim_end().trim_end_matches("*/").split('@').skip(1) {
                     let (kind, rest) = mark.trim().split_once(' ').unwrap_or((mark.trim(), ""));

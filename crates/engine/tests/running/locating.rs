@@ -5,11 +5,11 @@ use faultlens_engine::{Options, load_program};
 
 use crate::{Folder, diagnosed, diagnosed_with, line_of, program, test};
 
-const SQUARES: &[(&str, &str)] = &[("2\n", "4\n"), ("3\n", "9\n"), ("7\n", "49\n"), ("10\n", "100\n")];
+pub const SQUARES: &[(&str, &str)] = &[("2\n", "4\n"), ("3\n", "9\n"), ("7\n", "49\n"), ("10\n", "100\n")];
 
 /// What is said for this kind of reason about the line that holds `code`.
 #[track_caller]
-fn reason<'a>(diagnosis: &'a Diagnosis, program: &Program, code: &str, kind: ReasonKind) -> &'a str {
+pub fn reason<'a>(diagnosis: &'a Diagnosis, program: &Program, code: &str, kind: ReasonKind) -> &'a str {
     let suspect = diagnosis.ranking.iter().find(|suspect| suspect.place.line == line_of(program, code));
     let reason = suspect.into_iter().flat_map(|suspect| &suspect.reasons).find(|reason| reason.kind == kind);
     &reason.unwrap_or_else(|| panic!("no {kind:?} at `{code}`: {:#?}", diagnosis.ranking)).message

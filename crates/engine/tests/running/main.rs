@@ -6,6 +6,7 @@ mod locating;
 mod made_up;
 mod misbehaving;
 mod packages;
+mod python;
 mod simulating;
 mod suites;
 
@@ -35,7 +36,8 @@ fn test(stdin: &str, expected: &str) -> Test {
 }
 
 fn outcomes(program: &Program, suite: &Suite, options: &Options) -> Vec<Outcome> {
-    let judge = Judge::new(language(), suite, options, &Silent).unwrap();
+    let judge =
+        Judge::new(language_of(program.files[0].path.as_ref()).unwrap(), suite, options, &Silent).unwrap();
     let build = judge.build(program).unwrap();
     let executable = build.executable.unwrap_or_else(|| panic!("{:?}", build.messages));
     suite.tests.iter().map(|test| judge.run(&executable, test).unwrap()).collect()
@@ -43,7 +45,8 @@ fn outcomes(program: &Program, suite: &Suite, options: &Options) -> Vec<Outcome>
 
 fn diagnosed_with(program: &Program, mut tests: Vec<Test>, options: Options) -> Diagnosis {
     tests.iter_mut().zip(1..).for_each(|(test, number)| test.name = format!("{number}"));
-    let seen = observe(language(), program, Suite { tests, ..Suite::default() }, &options, &Silent).unwrap();
+    let language = language_of(program.files[0].path.as_ref()).unwrap();
+    let seen = observe(language, program, Suite { tests, ..Suite::default() }, &options, &Silent).unwrap();
     diagnose(&seen, &options.ranker)
 }
 

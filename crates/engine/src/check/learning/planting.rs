@@ -1,6 +1,6 @@
 //! Plants one error in a correct program, for corpora that have no real ones.
 
-use faultlens_core::{LineIndex, Program};
+use faultlens_core::{LineIndex, Program, Replacement};
 use faultlens_lang::{Language, TokenKind, TokenList};
 use faultlens_model::random::Random;
 
@@ -8,12 +8,14 @@ use super::Mistake;
 use crate::check::doubts::sort_of;
 
 /// Words that can stand for one another and still compile.
-const ALIKE: [&[&str]; 7] = [
+const ALIKE: [&[&str]; 9] = [
     &["<", "<=", ">", ">="],
     &["==", "!="],
     &["+", "-"],
     &["/", "%"],
     &["&&", "||"],
+    &["and", "or"],
+    &["//", "/"],
     &["++", "--"],
     &["0", "1", "2"],
 ];
@@ -33,17 +35,7 @@ impl Planted {
         let list = Some(language.tokens(program)).filter(|list| !list.tokens.is_empty())?;
         (0..ATTEMPTS).find_map(|_| {
             let index = random.below(list.tokens.len());
-            let word = list.word(index);
-            let (end, new) = match self {
-                Self::Syntax if !SEPARATORS.contains(&word) => return None,
-                Self::Syntax => match random.below(4) {
-                    0 if word != ";" => (index, Some(word)),
-                    1 => (index + 1, Some(SEPARATORS[random.below(SEPARATORS.len())])),
-                    _ => (index + 1, None),
-                },
-                Self::Logic => (index + 1, Some(like(&list, index, random)?)),
-            };
-            let change = language.spell(program, &list, index..end, new)?;
+            let change = self.change(language, program, &list, index, random)?;
             let line = LineIndex::new(program).line(list.tokens[index].span);
             (line.file == 0 && program.text(change.span) != change.text).then(|| Mistake {
                 program: program.edited(&[change]),
@@ -51,6 +43,31 @@ impl Planted {
                 fixed: Some(program.clone()),
             })
         })
+    }
+
+    fn change(
+        self,
+        language: &dyn Language,
+        program: &Program,
+        list: &TokenList,
+        index: usize,
+        random: &mut Random,
+    ) -> Option<Replacement> {
+        let mut slips = if self == Self::Syntax { language.slips(program, list, index) } else { Vec::new() };
+        if !slips.is_empty() {
+            return Some(slips.swap_remove(random.below(slips.len())));
+        }
+        let word = list.word(index);
+        let (end, new) = match self {
+            Self::Syntax if !SEPARATORS.contains(&word) => return None,
+            Self::Syntax => match random.below(4) {
+                0 if word != ";" => (index, Some(word)),
+                1 => (index + 1, Some(SEPARATORS[random.below(SEPARATORS.len())])),
+                _ => (index + 1, None),
+            },
+            Self::Logic => (index + 1, Some(like(list, index, random)?)),
+        };
+        language.spell(program, list, index..end, new)
     }
 }
 

@@ -1,0 +1,4 @@
+import sys
+
+print("waiting")  # @prints waiting
+while sys.stdin.readline() != "\n": pass  # @ends time @stack 0

@@ -1,0 +1,5 @@
+while True:
+    try:
+        print("more")  # @ends output
+    except BaseException:
+        continue

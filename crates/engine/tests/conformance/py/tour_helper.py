@@ -1,0 +1,2 @@
+def halved(number):
+    return number // 2

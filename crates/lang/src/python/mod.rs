@@ -1,0 +1,33 @@
+//! Python.
+
+mod edits;
+mod mending;
+mod outline;
+mod probes;
+mod scopes;
+mod syntax;
+mod tokens;
+mod toolchain;
+
+use faultlens_core::{Outline, Program};
+
+use crate::{Language, Simulation};
+
+#[derive(Clone, Copy)]
+pub struct Python;
+
+impl Language for Python {
+    fn name(&self) -> &'static str {
+        "Python"
+    }
+
+    fn extensions(&self) -> &'static [&'static str] {
+        &["py"]
+    }
+
+    fn outline(&self, program: &Program) -> Outline {
+        outline::outline(&syntax::parse(program))
+    }
+}
+
+impl Simulation for Python {}
