@@ -78,8 +78,9 @@ impl Toolchain for C {
             Goal::Executable => (&["-O0", "-Wall", "-Wextra", "-pipe", "-o", EXECUTABLE, source], &["-lm"]),
             Goal::Messages => (&["-Wall", "-Wextra", "-fsyntax-only", source], &[]),
         };
+        let units = other_units(self, setup);
         let with = |tuning: &[&str]| {
-            let flags = flags.iter().map(String::as_str);
+            let flags = units.iter().chain(flags).map(String::as_str);
             tuning
                 .iter()
                 .chain(before)
@@ -100,6 +101,19 @@ impl Toolchain for C {
     ) -> Vec<CompilerMessage> {
         messages::parse(program, output, file_of)
     }
+}
+
+/// The program's source files that no file includes, which are compiled apart and linked with the first.
+pub fn other_units(language: &dyn Language, setup: &Setup) -> Vec<String> {
+    let files = &setup.program.files;
+    let Some(root) = setup.source.strip_suffix(&files[0].path) else { return Vec::new() };
+    let included: Vec<String> = files.iter().flat_map(|file| language.local_includes(&file.text)).collect();
+    let is_unit = |path: &Path| {
+        path.extension().is_some_and(|end| language.extensions().iter().any(|known| end == *known))
+            && included.iter().all(|name| Path::new(name).file_name() != path.file_name())
+    };
+    let units = files[1..].iter().filter(|file| is_unit(Path::new(&file.path)));
+    units.map(|file| format!("{root}{}", file.path)).collect()
 }
 
 pub fn is_clang(compiler: &Path) -> bool {

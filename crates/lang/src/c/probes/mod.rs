@@ -13,7 +13,7 @@ use bstr::ByteSlice;
 use faultlens_core::{Edit, Outline, Program};
 
 use super::syntax::Syntax;
-use super::toolchain::{is_clang, tuning};
+use super::toolchain::{is_clang, other_units, tuning};
 use crate::{Costs, EXECUTABLE, Launch, Legend, Library, Luck, Probed, Probing, Setup, Switched, Variant};
 
 impl Probing for super::C {
@@ -62,6 +62,7 @@ impl Probing for super::C {
             words
                 .into_iter()
                 .map(String::from)
+                .chain(other_units(self, setup))
                 .chain(setup.flags.iter().cloned())
                 .chain(["-lm".into()])
                 .collect()
