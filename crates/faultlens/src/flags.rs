@@ -92,6 +92,25 @@ impl RunFlags {
     }
 }
 
+/// For the commands that run strangers' programs.
+#[derive(clap::Args)]
+pub struct ConfinementFlag {
+    /// Run programs though faultlens cannot confine them, because a throwaway container does
+    #[arg(long)]
+    already_confined: bool,
+}
+
+impl ConfinementFlag {
+    pub fn require(&self) -> anyhow::Result<()> {
+        anyhow::ensure!(
+            self.already_confined || faultlens_engine::is_confined(),
+            "programs cannot be confined on this machine (`faultlens doctor` says why); \
+             in a throwaway container, pass --already-confined"
+        );
+        Ok(())
+    }
+}
+
 /// Where tests and correct answers come from.
 #[derive(clap::Args, Clone)]
 #[command(next_help_heading = "Tests")]

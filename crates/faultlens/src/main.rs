@@ -3,8 +3,10 @@
 #![forbid(unsafe_code)]
 
 mod apply;
+mod assess;
 mod commands;
 mod flags;
+mod grade;
 mod job;
 mod lsp;
 mod output_file;
@@ -44,6 +46,7 @@ enum Command {
     Rank(commands::rank::Args),
     Train(commands::train::Args),
     TrainRanker(commands::train_ranker::Args),
+    Grade(commands::grade::Args),
     Serve(commands::serve::Args),
     Lsp(commands::lsp::Args),
     Doctor(commands::doctor::Args),
@@ -73,6 +76,7 @@ fn run(command: Command) -> anyhow::Result<Status> {
         Command::Rank(args) => commands::rank::run(args),
         Command::Train(args) => commands::train::run(args),
         Command::TrainRanker(args) => commands::train_ranker::run(args),
+        Command::Grade(args) => commands::grade::run(args),
         Command::Serve(args) => commands::serve::run(args),
         Command::Lsp(args) => commands::lsp::run(args),
         Command::Doctor(args) => commands::doctor::run(args),

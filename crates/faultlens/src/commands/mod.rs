@@ -4,6 +4,7 @@ pub mod check;
 pub mod completions;
 pub mod doctor;
 pub mod fix;
+pub mod grade;
 pub mod locate;
 pub mod lsp;
 pub mod rank;

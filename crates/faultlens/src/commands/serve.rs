@@ -7,7 +7,7 @@ use std::time::Duration;
 
 use anyhow::{Context, Result, ensure};
 
-use crate::flags::TestFlags;
+use crate::flags::{ConfinementFlag, TestFlags};
 use crate::job::Setup;
 use crate::resident::Checkers;
 use crate::serve::{self, Projects, Queue, Server};
@@ -43,9 +43,8 @@ pub struct Args {
     /// Do not listen for Competitive Companion
     #[arg(long, conflicts_with = "companion_port")]
     no_companion: bool,
-    /// Run programs though faultlens cannot confine them, because a throwaway container does
-    #[arg(long)]
-    already_confined: bool,
+    #[command(flatten)]
+    confinement: ConfinementFlag,
     /// Programs diagnosed at once
     #[arg(long, value_name = "N", default_value = "2", help_heading = "Limits")]
     workers: NonZeroU8,
@@ -63,11 +62,7 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> Result<Status> {
-    ensure!(
-        args.already_confined || faultlens_engine::is_confined(),
-        "programs cannot be confined on this machine (`faultlens doctor` says why); \
-         in a throwaway container, pass --already-confined"
-    );
+    args.confinement.require()?;
     let TestFlags { tests, reference, generator, checker } = &args.setup.tests;
     ensure!(
         args.path.is_some()

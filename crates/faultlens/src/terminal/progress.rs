@@ -21,6 +21,7 @@ pub struct ProgressBar {
     /// The thread that draws, and the sender whose end stops it.
     painter: Option<(Sender<()>, JoinHandle<()>)>,
     cancelled: Arc<AtomicBool>,
+    shows_time_left: bool,
     _hold: interrupt::Hold,
 }
 
@@ -47,7 +48,13 @@ impl ProgressBar {
             });
             (stop, painter)
         });
-        Self { bar, painter, cancelled, _hold: interrupt::Hold::new() }
+        Self { bar, painter, cancelled, shows_time_left: false, _hold: interrupt::Hold::new() }
+    }
+
+    /// For work whose units are alike.
+    pub fn with_time_left(mut self) -> Self {
+        self.shows_time_left = true;
+        self
     }
 }
 
@@ -56,12 +63,13 @@ impl Progress for ProgressBar {
         match event {
             Event::Stage { name, total } => {
                 let template = match total {
+                    Some(_) if self.shows_time_left => "{spinner} {msg} {bar:24} {pos}/{len}, {eta} left",
                     Some(_) => "{spinner} {msg} {bar:24} {pos}/{len}",
                     None => "{spinner} {msg}",
                 };
                 self.bar.set_style(ProgressStyle::with_template(template).expect("a valid template"));
                 self.bar.set_message(visible(name));
-                self.bar.set_position(0);
+                self.bar.reset();
                 self.bar.set_length(total.unwrap_or(0));
             }
             Event::Advanced(units) => self.bar.inc(units),

@@ -3,6 +3,7 @@
 mod api;
 mod check;
 mod fix;
+mod grade;
 mod guard;
 mod locate;
 mod rank;
