@@ -33,6 +33,74 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/judge/problems/{id}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        /** Register a problem, or replace the one with this id */
+        put: operations["register"];
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/judge/submissions": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Queue a submission to a registered problem */
+        post: operations["submit"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/judge/submissions/{id}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** How far a submission has got, and then what its author may be told */
+        get: operations["poll"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/judge/submissions/{id}/diagnosis": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** The whole diagnosis of a failing submission; it shows hidden tests, so it is for staff */
+        get: operations["diagnosis"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/locate": {
         parameters: {
             query?: never;
@@ -172,6 +240,14 @@ export interface components {
         };
         /** @enum {string} */
         Effort: "quick" | "normal" | "deep";
+        Example: {
+            actual: string;
+            arguments: string[];
+            expected: string;
+            input: string;
+            /** @description What the program did on it. */
+            steps: string[];
+        };
         /** @description How one test fails. Long texts are cut short. */
         Failure: {
             actual: string;
@@ -186,6 +262,22 @@ export interface components {
             printed: components["schemas"]["Printed"][];
             /** @description For a crash or a hang: where it was, then the calls that led there. */
             stack: components["schemas"]["Finding"][];
+        };
+        /** @description What the author of a submission may be shown. */
+        Feedback: {
+            errors: string[];
+            /** @description A unified diff. */
+            fix?: string | null;
+            /** @description Whether there is a fix that would give away too much. */
+            fix_withheld: boolean;
+            /** Format: double */
+            mark: number;
+            /** Format: double */
+            out_of: number;
+            /** @description Where to look, the likeliest place first. */
+            pointers: components["schemas"]["Pointer"][];
+            tests: components["schemas"]["TestFeedback"][];
+            verdict: components["schemas"]["Verdict"];
         };
         /** @description Something said about a place. */
         Finding: components["schemas"]["Place"] & {
@@ -233,6 +325,11 @@ export interface components {
             extensions: string[];
             name: string;
         };
+        /**
+         * @description Each level adds to the one before.
+         * @enum {string}
+         */
+        Level: "verdict" | "function" | "line" | "reason" | "fix";
         /** @description One line of a streamed answer. The last is `done` or `error`. */
         LocateEvent: {
             /** @enum {string} */
@@ -293,6 +390,16 @@ export interface components {
             /** Format: int32 */
             line: number;
         };
+        Pointer: {
+            file: string;
+            function?: string | null;
+            hint?: string | null;
+            /** @description Whether it is more likely faulty than not. */
+            is_likely: boolean;
+            /** Format: int32 */
+            line?: number | null;
+            reasons: string[];
+        };
         Printed: {
             file: string;
             /** Format: int32 */
@@ -314,6 +421,37 @@ export interface components {
              * @description Milliseconds.
              */
             timeLimit?: number | null;
+        };
+        ProblemRequest: {
+            feedback?: components["schemas"]["Level"] | null;
+            /** Format: double */
+            float_tolerance?: number | null;
+            ignore_exit_code?: boolean | null;
+            /**
+             * Format: double
+             * @description Memory for one test.
+             */
+            memory_limit_mb?: number | null;
+            /**
+             * Format: double
+             * @description The mark for passing every test; 100 if absent.
+             */
+            points?: number | null;
+            /** @description The tests that authors may see, beside the samples. `*` stands for any text. */
+            public?: string[] | null;
+            /** @description Correct solutions, one file each. */
+            references?: components["schemas"]["SourceText"][] | null;
+            /** @description Files, such as a driver or a header, to build with each submission. */
+            supplied?: components["schemas"]["SourceText"][] | null;
+            /** @description Each with `input` and `expected`. */
+            tests: components["schemas"]["TestRequest"][];
+            /**
+             * Format: double
+             * @description CPU time for one test.
+             */
+            time_limit_ms?: number | null;
+            /** @description The last that names a test counts; the others weigh 1. */
+            weights?: components["schemas"]["Weight"][] | null;
         };
         /** @description A program that the server holds, with its tests. */
         Project: {
@@ -337,6 +475,10 @@ export interface components {
         Refusal: {
             /** @description What went wrong, in words for the user. */
             error: string;
+        };
+        Registered: {
+            id: string;
+            tests: number;
         };
         Sample: {
             input: string;
@@ -362,12 +504,39 @@ export interface components {
             /** @description Whether these texts are less than the test, which is long or is not UTF-8. */
             partial: boolean;
         };
+        SubmissionRequest: {
+            files: components["schemas"]["SourceText"][];
+            /** @description The id under which it was registered. */
+            problem: string;
+        };
+        /** @enum {string} */
+        SubmissionState: "queued" | "running" | "done" | "failed";
+        SubmissionStatus: {
+            /**
+             * Format: int32
+             * @description How many times a worker has taken it.
+             */
+            attempts: number;
+            /** @description Once `failed`: why faultlens could not do the job. */
+            error?: string | null;
+            feedback?: components["schemas"]["Feedback"] | null;
+            id: string;
+            state: components["schemas"]["SubmissionState"];
+        };
         Suspect: components["schemas"]["Place"] & {
             /** @description The strongest first. */
             reasons: components["schemas"]["Reason"][];
             /** Format: double */
             score: number;
             severity: components["schemas"]["Severity"];
+        };
+        TestFeedback: {
+            example?: components["schemas"]["Example"] | null;
+            /** @description A hidden test has only a number. */
+            name: string;
+            verdict: components["schemas"]["Verdict"];
+            /** Format: double */
+            worth: number;
         };
         TestRequest: {
             /** @description Arguments, quoted as in a shell. */
@@ -390,6 +559,11 @@ export interface components {
         };
         /** @enum {string} */
         Verdict: "accepted" | "wrong_answer" | "runtime_error" | "time_limit" | "memory_limit" | "output_limit" | "compile_error" | "correct" | "incorrect";
+        Weight: {
+            tests: string;
+            /** Format: double */
+            weight: number;
+        };
     };
     responses: never;
     parameters: never;
@@ -422,7 +596,7 @@ export interface operations {
                 };
             };
             /**
-             * @description 400 not JSON; 401 no token; 403 a foreign Host or Origin; 404 no such project; 408 a slow body;
+             * @description 400 not JSON; 401 no token; 403 a foreign Host or Origin; 404 no such thing; 408 a slow body;
              *     409 the file changed; 413 too large; 415 not `application/json`; 422 the job cannot be done;
              *     429 the queue is full
              */
@@ -434,7 +608,7 @@ export interface operations {
                     "application/json": components["schemas"]["Refusal"];
                 };
             };
-            /** @description 500 faultlens failed; 503 the work passed the server's time limit */
+            /** @description 500 faultlens failed; 503 the work passed the server's time limit, or the database is away */
             "5XX": {
                 headers: {
                     [name: string]: unknown;
@@ -464,7 +638,7 @@ export interface operations {
                 };
             };
             /**
-             * @description 400 not JSON; 401 no token; 403 a foreign Host or Origin; 404 no such project; 408 a slow body;
+             * @description 400 not JSON; 401 no token; 403 a foreign Host or Origin; 404 no such thing; 408 a slow body;
              *     409 the file changed; 413 too large; 415 not `application/json`; 422 the job cannot be done;
              *     429 the queue is full
              */
@@ -476,7 +650,190 @@ export interface operations {
                     "application/json": components["schemas"]["Refusal"];
                 };
             };
-            /** @description 500 faultlens failed; 503 the work passed the server's time limit */
+            /** @description 500 faultlens failed; 503 the work passed the server's time limit, or the database is away */
+            "5XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Refusal"];
+                };
+            };
+        };
+    };
+    register: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                /** @description Up to 100 letters, digits or any of `-_.` */
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["ProblemRequest"];
+            };
+        };
+        responses: {
+            /** @description It is registered */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Registered"];
+                };
+            };
+            /**
+             * @description 400 not JSON; 401 no token; 403 a foreign Host or Origin; 404 no such thing; 408 a slow body;
+             *     409 the file changed; 413 too large; 415 not `application/json`; 422 the job cannot be done;
+             *     429 the queue is full
+             */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Refusal"];
+                };
+            };
+            /** @description 500 faultlens failed; 503 the work passed the server's time limit, or the database is away */
+            "5XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Refusal"];
+                };
+            };
+        };
+    };
+    submit: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["SubmissionRequest"];
+            };
+        };
+        responses: {
+            /** @description It is queued */
+            202: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["SubmissionStatus"];
+                };
+            };
+            /**
+             * @description 400 not JSON; 401 no token; 403 a foreign Host or Origin; 404 no such thing; 408 a slow body;
+             *     409 the file changed; 413 too large; 415 not `application/json`; 422 the job cannot be done;
+             *     429 the queue is full
+             */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Refusal"];
+                };
+            };
+            /** @description 500 faultlens failed; 503 the work passed the server's time limit, or the database is away */
+            "5XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Refusal"];
+                };
+            };
+        };
+    };
+    poll: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Its state */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["SubmissionStatus"];
+                };
+            };
+            /**
+             * @description 400 not JSON; 401 no token; 403 a foreign Host or Origin; 404 no such thing; 408 a slow body;
+             *     409 the file changed; 413 too large; 415 not `application/json`; 422 the job cannot be done;
+             *     429 the queue is full
+             */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Refusal"];
+                };
+            };
+            /** @description 500 faultlens failed; 503 the work passed the server's time limit, or the database is away */
+            "5XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Refusal"];
+                };
+            };
+        };
+    };
+    diagnosis: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description The diagnosis */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Diagnosis"];
+                };
+            };
+            /**
+             * @description 400 not JSON; 401 no token; 403 a foreign Host or Origin; 404 no such thing; 408 a slow body;
+             *     409 the file changed; 413 too large; 415 not `application/json`; 422 the job cannot be done;
+             *     429 the queue is full
+             */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Refusal"];
+                };
+            };
+            /** @description 500 faultlens failed; 503 the work passed the server's time limit, or the database is away */
             "5XX": {
                 headers: {
                     [name: string]: unknown;
@@ -510,7 +867,7 @@ export interface operations {
                 };
             };
             /**
-             * @description 400 not JSON; 401 no token; 403 a foreign Host or Origin; 404 no such project; 408 a slow body;
+             * @description 400 not JSON; 401 no token; 403 a foreign Host or Origin; 404 no such thing; 408 a slow body;
              *     409 the file changed; 413 too large; 415 not `application/json`; 422 the job cannot be done;
              *     429 the queue is full
              */
@@ -522,7 +879,7 @@ export interface operations {
                     "application/json": components["schemas"]["Refusal"];
                 };
             };
-            /** @description 500 faultlens failed; 503 the work passed the server's time limit */
+            /** @description 500 faultlens failed; 503 the work passed the server's time limit, or the database is away */
             "5XX": {
                 headers: {
                     [name: string]: unknown;
@@ -556,7 +913,7 @@ export interface operations {
                 };
             };
             /**
-             * @description 400 not JSON; 401 no token; 403 a foreign Host or Origin; 404 no such project; 408 a slow body;
+             * @description 400 not JSON; 401 no token; 403 a foreign Host or Origin; 404 no such thing; 408 a slow body;
              *     409 the file changed; 413 too large; 415 not `application/json`; 422 the job cannot be done;
              *     429 the queue is full
              */
@@ -568,7 +925,7 @@ export interface operations {
                     "application/json": components["schemas"]["Refusal"];
                 };
             };
-            /** @description 500 faultlens failed; 503 the work passed the server's time limit */
+            /** @description 500 faultlens failed; 503 the work passed the server's time limit, or the database is away */
             "5XX": {
                 headers: {
                     [name: string]: unknown;
@@ -598,7 +955,7 @@ export interface operations {
                 };
             };
             /**
-             * @description 400 not JSON; 401 no token; 403 a foreign Host or Origin; 404 no such project; 408 a slow body;
+             * @description 400 not JSON; 401 no token; 403 a foreign Host or Origin; 404 no such thing; 408 a slow body;
              *     409 the file changed; 413 too large; 415 not `application/json`; 422 the job cannot be done;
              *     429 the queue is full
              */
@@ -610,7 +967,7 @@ export interface operations {
                     "application/json": components["schemas"]["Refusal"];
                 };
             };
-            /** @description 500 faultlens failed; 503 the work passed the server's time limit */
+            /** @description 500 faultlens failed; 503 the work passed the server's time limit, or the database is away */
             "5XX": {
                 headers: {
                     [name: string]: unknown;
@@ -643,7 +1000,7 @@ export interface operations {
                 };
             };
             /**
-             * @description 400 not JSON; 401 no token; 403 a foreign Host or Origin; 404 no such project; 408 a slow body;
+             * @description 400 not JSON; 401 no token; 403 a foreign Host or Origin; 404 no such thing; 408 a slow body;
              *     409 the file changed; 413 too large; 415 not `application/json`; 422 the job cannot be done;
              *     429 the queue is full
              */
@@ -655,7 +1012,7 @@ export interface operations {
                     "application/json": components["schemas"]["Refusal"];
                 };
             };
-            /** @description 500 faultlens failed; 503 the work passed the server's time limit */
+            /** @description 500 faultlens failed; 503 the work passed the server's time limit, or the database is away */
             "5XX": {
                 headers: {
                     [name: string]: unknown;
@@ -692,7 +1049,7 @@ export interface operations {
                 };
             };
             /**
-             * @description 400 not JSON; 401 no token; 403 a foreign Host or Origin; 404 no such project; 408 a slow body;
+             * @description 400 not JSON; 401 no token; 403 a foreign Host or Origin; 404 no such thing; 408 a slow body;
              *     409 the file changed; 413 too large; 415 not `application/json`; 422 the job cannot be done;
              *     429 the queue is full
              */
@@ -704,7 +1061,7 @@ export interface operations {
                     "application/json": components["schemas"]["Refusal"];
                 };
             };
-            /** @description 500 faultlens failed; 503 the work passed the server's time limit */
+            /** @description 500 faultlens failed; 503 the work passed the server's time limit, or the database is away */
             "5XX": {
                 headers: {
                     [name: string]: unknown;

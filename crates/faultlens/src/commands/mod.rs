@@ -11,3 +11,4 @@ pub mod rank;
 pub mod serve;
 pub mod train;
 pub mod train_ranker;
+pub mod worker;

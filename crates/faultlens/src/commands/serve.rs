@@ -7,14 +7,19 @@ use std::time::Duration;
 
 use anyhow::{Context, Result, ensure};
 
+use super::worker::LeaseFlag;
 use crate::flags::{ConfinementFlag, TestFlags};
 use crate::job::Setup;
 use crate::resident::Checkers;
+use crate::serve::judge::{Database, Memory, Service, Store};
 use crate::serve::{self, Projects, Queue, Server};
 use crate::{Status, flags, terminal};
 
 const TOKEN_VARIABLE: &str = "FAULTLENS_TOKEN";
 const SHORTEST_TOKEN: usize = 16;
+const DATABASE_CONNECTIONS: u32 = 8;
+/// Submissions that may be arriving at one time.
+const INTAKE: usize = 64;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -22,8 +27,8 @@ Examples:
   faultlens serve homework/        open the programs in a folder
   faultlens serve --host 0.0.0.0   serve other machines too
 
-Serving a folder, or any address but loopback, takes a token. One is made and printed in the address,
-unless FAULTLENS_TOKEN holds one.";
+Serving a folder or a database, or any address but loopback, takes a token. One is made and printed in
+the address, unless FAULTLENS_TOKEN holds one.";
 
 /// Start the web editor and the HTTP API
 #[derive(clap::Args)]
@@ -57,6 +62,17 @@ pub struct Args {
     /// How long a request may wait, and then how long it may work
     #[arg(long, value_name = "TIME", default_value = "60s", value_parser = flags::time, help_heading = "Limits")]
     request_time_limit: Duration,
+    /// Keep problems, submissions and results in PostgreSQL, where `faultlens worker` shares the work
+    #[arg(long, value_name = "URL", help_heading = "Online judges")]
+    database: Option<String>,
+    /// Queued submissions that this process works on at once; with --database it may be 0
+    #[arg(long, value_name = "N", default_value_t = 2, help_heading = "Online judges")]
+    judge_workers: u8,
+    /// Submissions that may be unfinished; any more are answered 429
+    #[arg(long, value_name = "N", default_value_t = 10_000, help_heading = "Online judges")]
+    backlog: u32,
+    #[command(flatten, next_help_heading = "Online judges")]
+    lease: LeaseFlag,
     #[command(flatten)]
     setup: Setup,
 }
@@ -72,6 +88,8 @@ pub fn run(args: Args) -> Result<Status> {
     let token = token(&args)?;
     let projects = Projects::new(args.path.as_deref())?;
     let checkers = Checkers::new(args.setup.run.analysis.model.as_deref())?;
+    let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
+    let judge = Service::new(runtime.block_on(store(&args))?, &args.setup.run);
     let address = SocketAddr::new(args.host, args.port);
     let listener = TcpListener::bind(address)
         .with_context(|| format!("cannot listen on {address}; choose another --port"))?;
@@ -91,9 +109,33 @@ pub fn run(args: Args) -> Result<Status> {
     let queue = || Queue::new(args.workers.get().into(), args.queue.into(), args.request_time_limit);
     let (runs, errands, most_body_bytes) = (queue(), queue(), args.body_limit as usize);
     let (setup, inbox) = (args.setup, Default::default());
-    Server { setup, checkers, projects, token, most_body_bytes, runs, errands, inbox, companion_port }
-        .serve(listener, companion)?;
+    let intake = Queue::new(0, INTAKE, args.request_time_limit);
+    let server = Server {
+        setup,
+        checkers,
+        projects,
+        token,
+        most_body_bytes,
+        runs,
+        errands,
+        intake,
+        judge,
+        inbox,
+        companion_port,
+    };
+    runtime.block_on(async {
+        server.judge.start_workers(args.judge_workers.into());
+        server.serve(listener, companion).await
+    })?;
     Ok(Status::NothingWrong)
+}
+
+async fn store(args: &Args) -> Result<Store> {
+    let Some(url) = &args.database else {
+        ensure!(args.judge_workers > 0, "with --judge-workers 0 nothing would be judged; add --database");
+        return Ok(Store::Memory(Memory::new(args.backlog as usize)));
+    };
+    Ok(Store::Database(Database::open(url, DATABASE_CONNECTIONS, args.lease.lease, args.backlog).await?))
 }
 
 fn token(args: &Args) -> Result<Option<String>> {
@@ -106,8 +148,10 @@ fn token(args: &Args) -> Result<Option<String>> {
         );
         return Ok(Some(token));
     }
-    // Loopback is open to every account on the machine, and a folder's files are not.
-    (args.path.is_some() || !args.host.is_loopback()).then(serve::new_token).transpose()
+    // Loopback is open to every account on the machine, and a folder's files or a database are not.
+    (args.path.is_some() || args.database.is_some() || !args.host.is_loopback())
+        .then(serve::new_token)
+        .transpose()
 }
 
 fn companion(args: &Args) -> Option<TcpListener> {

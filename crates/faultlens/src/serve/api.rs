@@ -26,8 +26,8 @@ use super::refusal::Refusal;
 use super::{Server, body, work};
 use crate::report::wording;
 
-type Shared = State<Arc<Server>>;
-type Answer<T> = Result<Json<T>, Refusal>;
+pub type Shared = State<Arc<Server>>;
+pub type Answer<T> = Result<Json<T>, Refusal>;
 
 #[derive(OpenApi)]
 #[openapi(info(title = "faultlens", description = "Says which line of a program is wrong, why, and what fixes it."), components(schemas(Refusal)), security((), ("token" = [])))]
@@ -36,13 +36,13 @@ struct Document;
 /// What any route may answer.
 #[derive(IntoResponses)]
 #[expect(dead_code, reason = "it only describes")]
-enum Refusals {
-    /// 400 not JSON; 401 no token; 403 a foreign Host or Origin; 404 no such project; 408 a slow body;
+pub enum Refusals {
+    /// 400 not JSON; 401 no token; 403 a foreign Host or Origin; 404 no such thing; 408 a slow body;
     /// 409 the file changed; 413 too large; 415 not `application/json`; 422 the job cannot be done;
     /// 429 the queue is full
     #[response(status = "4XX")]
     Client(Refusal),
-    /// 500 faultlens failed; 503 the work passed the server's time limit
+    /// 500 faultlens failed; 503 the work passed the server's time limit, or the database is away
     #[response(status = "5XX")]
     Server(Refusal),
 }
@@ -58,6 +58,7 @@ pub fn router() -> OpenApiRouter<Arc<Server>> {
         .routes(routes!(info))
         .routes(routes!(project, save))
         .routes(routes!(take_problems))
+        .merge(super::judge::api::router())
 }
 
 /// Run the tests, rank the lines and look for a fix

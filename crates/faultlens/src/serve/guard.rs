@@ -73,7 +73,13 @@ pub async fn token(
     if let Some(token) = &server.token {
         let given = text(request.headers(), header::AUTHORIZATION).and_then(|value| value.split_once(' '));
         let given = given.filter(|(scheme, _)| scheme.eq_ignore_ascii_case("bearer"));
-        if !given.is_some_and(|(_, given)| given.as_bytes().ct_eq(token.as_bytes()).into()) {
+        // Judge0's clients send it under this name.
+        let other = text(request.headers(), HeaderName::from_static("x-auth-token"));
+        if !given
+            .map(|(_, given)| given)
+            .or(other)
+            .is_some_and(|given| given.as_bytes().ct_eq(token.as_bytes()).into())
+        {
             let advice = "this server needs its token: open the whole address that `faultlens serve` printed, \
                           or send `Authorization: Bearer TOKEN`";
             return Err(Refusal::new(StatusCode::UNAUTHORIZED, advice));

@@ -4,6 +4,7 @@ mod api;
 mod body;
 mod companion;
 mod guard;
+pub mod judge;
 mod merge;
 mod messages;
 mod projects;
@@ -38,13 +39,16 @@ pub struct Server {
     pub runs: Queue,
     /// For `check` and for files, which must not wait behind runs.
     pub errands: Queue,
+    /// For submissions on their way into the judge's queue.
+    pub intake: Queue,
+    pub judge: Arc<judge::Service>,
     pub inbox: companion::Inbox,
     pub companion_port: Option<u16>,
 }
 
 impl Server {
     /// Serves until the process ends.
-    pub fn serve(self, listener: TcpListener, companion: Option<TcpListener>) -> anyhow::Result<()> {
+    pub async fn serve(self, listener: TcpListener, companion: Option<TcpListener>) -> anyhow::Result<()> {
         let serve = async |listener: TcpListener, router: Router| {
             listener.set_nonblocking(true)?;
             // Events are small, and each is wanted at once.
@@ -52,11 +56,10 @@ impl Server {
                 tokio::net::TcpListener::from_std(listener)?.tap_io(|stream| drop(stream.set_nodelay(true)));
             axum::serve(listener, router).await
         };
-        let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
         if let Some(listener) = companion {
-            runtime.spawn(serve(listener, companion::router(self.inbox.clone())));
+            tokio::spawn(serve(listener, companion::router(self.inbox.clone())));
         }
-        Ok(runtime.block_on(serve(listener, router(Arc::new(self))?))?)
+        Ok(serve(listener, router(Arc::new(self))?).await?)
     }
 }
 
@@ -67,7 +70,9 @@ fn router(server: Arc<Server>) -> anyhow::Result<Router> {
     let not_found =
         async || refusal::Refusal::new(StatusCode::NOT_FOUND, "no such path; see /api/openapi.json");
     Ok(api
+        .merge(judge::judge0::router())
         .layer(from_fn_with_state(server.clone(), guard::token))
+        .merge(judge::monitoring::router(server.judge.clone()))
         .route("/", file("text/html; charset=utf-8", page))
         .route("/app.js", file("text/javascript; charset=utf-8", html::SCRIPT))
         .route("/app.css", file("text/css; charset=utf-8", html::STYLE))

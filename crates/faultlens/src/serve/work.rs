@@ -17,12 +17,12 @@ use super::messages::{
 };
 use super::projects::Stored;
 use super::refusal::Refusal;
+use crate::assess::MOST_SOURCE_BYTES;
 use crate::job::Inputs;
 use crate::report::displayed;
 use crate::{apply, resident};
 
 const MOST_FILES: usize = 256;
-const MOST_SOURCE_BYTES: usize = 1 << 20;
 const MOST_TESTS: usize = 10_000;
 const MOST_MEMORY_MEGABYTES: f64 = 2048.0;
 const MOST_TIME_MILLISECONDS: f64 = 60_000.0;
@@ -82,17 +82,23 @@ pub fn locate(server: &Server, request: LocateRequest, progress: &dyn Progress) 
         options.ranker =
             ranker.ok_or_else(|| Refusal::invalid(format!("`ranker` is one of {}", known.join(", "))))?;
     }
-    if let Some(limit) = request.time_limit_ms {
-        let most = options.time_limit.map_or(MOST_TIME_MILLISECONDS, |most| most.as_secs_f64() * 1e3);
-        options.time_limit = Some(Duration::from_secs_f64(bounded("time_limit_ms", limit, most)? / 1e3));
-    }
-    if let Some(limit) = request.memory_limit_mb {
-        let most = options.memory_limit.map_or(MOST_MEMORY_MEGABYTES, |most| (most >> 20) as f64);
-        options.memory_limit = Some((bounded("memory_limit_mb", limit, most)? as u64) << 20);
-    }
+    set_limits(&mut options, request.time_limit_ms, request.memory_limit_mb)?;
     options.effort = request.effort.map_or(options.effort, Effort::from);
     options.ignore_exit_code = request.ignore_exit_code.unwrap_or(options.ignore_exit_code);
     Ok(resident::locate(Inputs { program, language, suite, options }, progress)?)
+}
+
+/// A request may lower the server's own limits, and never raise them.
+pub fn set_limits(options: &mut Options, milliseconds: Option<f64>, megabytes: Option<f64>) -> Result<()> {
+    if let Some(limit) = milliseconds {
+        let most = options.time_limit.map_or(MOST_TIME_MILLISECONDS, |most| most.as_secs_f64() * 1e3);
+        options.time_limit = Some(Duration::from_secs_f64(bounded("time_limit_ms", limit, most)? / 1e3));
+    }
+    if let Some(limit) = megabytes {
+        let most = options.memory_limit.map_or(MOST_MEMORY_MEGABYTES, |most| (most >> 20) as f64);
+        options.memory_limit = Some((bounded("memory_limit_mb", limit, most)? as u64) << 20);
+    }
+    Ok(())
 }
 
 fn bounded(name: &str, value: f64, most: f64) -> Result<f64> {
@@ -107,7 +113,7 @@ fn check_size(bytes: usize) -> Result<()> {
 }
 
 /// A served file keeps its own bytes wherever the request's text agrees with it.
-fn program(files: Vec<SourceText>, stored: Option<&Stored>) -> Result<(Program, &'static dyn Language)> {
+pub fn files(files: Vec<SourceText>, stored: Option<&Stored>) -> Result<Program> {
     check_size(files.iter().map(|file| file.text.len()).sum())?;
     if !(1..=MOST_FILES).contains(&files.len()) {
         return Err(Refusal::invalid(format!("send from 1 to {MOST_FILES} files")));
@@ -133,13 +139,18 @@ fn program(files: Vec<SourceText>, stored: Option<&Stored>) -> Result<(Program, 
             text: original.map_or_else(|| text.as_str().into(), |f| merged(f, &text)),
         });
     }
+    Ok(program)
+}
+
+fn program(texts: Vec<SourceText>, stored: Option<&Stored>) -> Result<(Program, &'static dyn Language)> {
+    let program = files(texts, stored)?;
     let first = &program.files[0].path;
     let unknown = || Refusal::invalid(format!("cannot tell what language {first} is in, from its extension"));
     let language = language_of(Path::new(first)).ok_or_else(unknown)?;
     Ok((program, language))
 }
 
-fn tests(requests: Vec<TestRequest>, stored: Vec<Test>) -> Result<Vec<Test>> {
+pub fn tests(requests: Vec<TestRequest>, stored: Vec<Test>) -> Result<Vec<Test>> {
     if requests.is_empty() {
         return Err(Refusal::invalid("there are no tests; add an input and the output that you expect"));
     } else if requests.len() > MOST_TESTS {

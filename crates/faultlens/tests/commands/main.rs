@@ -2,10 +2,13 @@
 
 mod api;
 mod check;
+mod database;
 mod fix;
 mod grade;
 mod guard;
+mod judge;
 mod locate;
+mod postgres;
 mod rank;
 mod server;
 mod workspace;
