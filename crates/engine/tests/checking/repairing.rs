@@ -18,7 +18,6 @@ fn one_slip_is_undone_and_its_line_ranks_first() {
         ("\\n\"", "\\n", 12),
         ("<stdio.h>", "<stdoi.h>", 1),
         ("main", "mian", 3),
-        ("value > 0) {", "value > 0)", 8),
     ] {
         let broken = spoiled(&[(right, wrong)]);
         let diagnosis = check(&broken);

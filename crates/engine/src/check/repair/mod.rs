@@ -12,7 +12,7 @@ use faultlens_core::{CompilerMessage, Program, Replacement, Suspect};
 
 pub(super) use self::scene::Scene;
 pub(super) use self::search::Patience;
-pub(super) use self::sifting::{Proposal, STAGES};
+pub(super) use self::sifting::STAGES;
 use super::Checker;
 use super::compiling::{Compiling, Messages};
 use crate::{Compiler, Effort, Progress};

@@ -32,7 +32,7 @@ pub fn flaws(program: &Program, list: &TokenList) -> [(&'static str, f32); 5] {
     .map(|(name, count)| (name, count as f32))
 }
 
-fn indentation(program: &Program, span: Span) -> usize {
+pub fn indentation(program: &Program, span: Span) -> usize {
     let blanks = program.file(span).text[..span.start as usize].iter().rev();
     blanks
         .map_while(|byte| [(b' ', 1), (b'\t', TAB)].iter().find(|blank| blank.0 == *byte))

@@ -33,10 +33,13 @@ impl Proposal {
     }
 }
 
-/// Equal for two programs that differ only in spacing within lines.
+/// Equal for two programs that differ only in spacing between tokens. Indentation tells braces apart.
 fn fingerprint(program: &Program, list: &TokenList) -> u64 {
     let mut hasher = FxHasher::default();
-    list.tokens.iter().for_each(|token| (program.text(token.span), token.starts_line).hash(&mut hasher));
+    for token in &list.tokens {
+        let indentation = token.starts_line.then(|| shape::indentation(program, token.span));
+        (program.text(token.span), indentation).hash(&mut hasher);
+    }
     hasher.finish()
 }
 
