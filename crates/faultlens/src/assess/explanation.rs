@@ -2,7 +2,8 @@
 
 use anyhow::Result;
 use faultlens_core::{
-    Diagnosis, EditKind, FaultKind, Finding, Fix, LineIndex, Place, ReasonKind, Replacement, Severity, Span,
+    Diagnosis, EditKind, FaultKind, Finding, Fix, LineIndex, Place, ReasonKind, Replacement, Severity,
+    SiteKind, Span,
 };
 use faultlens_engine::{self as engine, Observations, Options, Progress, Suite};
 use serde::{Deserialize, Serialize};
@@ -29,6 +30,7 @@ pub struct Spot {
     pub function: Option<String>,
     /// Whether it is more likely faulty than not.
     pub is_likely: bool,
+    pub site: Option<SiteKind>,
     /// What sort of change helps here.
     pub edit: Option<EditKind>,
     pub fault: Option<FaultKind>,
@@ -87,11 +89,17 @@ impl Reader<'_> {
             let mut faults = self.seen.failing().flat_map(|test| &test.faults);
             let warnings =
                 self.seen.messages.iter().filter(|it| !it.is_error && it.span.is_some_and(is_here));
-            let mut functions = self.seen.outline.functions.iter();
+            let outline = &self.seen.outline;
+            let mut functions = outline.functions.iter();
             Spot {
                 place: suspect.place.clone(),
                 function: functions.rfind(|it| is_here(it.span)).map(|function| function.name.clone()),
                 is_likely: is_mended(&suspect.place) || suspect.severity == Severity::Red,
+                site: outline
+                    .site_near(suspect.place.span)
+                    .map(|site| outline.site(site))
+                    .filter(|site| is_here(site.span))
+                    .map(|site| site.kind),
                 edit: parts
                     .find(|part| part.replacements.iter().any(|new| is_here(new.span)))
                     .map(|it| it.kind),

@@ -1,6 +1,6 @@
 //! Fixed sentences, chosen by the kind of evidence. None can carry anything from a test.
 
-use faultlens_core::{EditKind, FaultKind, ReasonKind};
+use faultlens_core::{EditKind, FaultKind, ReasonKind, SiteKind};
 
 use super::Spot;
 
@@ -27,7 +27,14 @@ pub fn hint(spot: &Spot) -> &'static str {
         (_, Some(EditKind::Insertion)) => "Is a step missing near here?",
         (_, Some(EditKind::Structure)) => "Check which statements belong to which loop or branch.",
         _ if has(ReasonKind::EndlessLoop) => "What makes this loop end?",
-        _ => "Follow a small example through this line by hand.",
+        _ => match spot.site {
+            Some(SiteKind::Read) => "Check how the input is read here, and what happens at its end.",
+            Some(SiteKind::Print) => "Compare what is printed here with what the task asks for.",
+            Some(SiteKind::Loop) => "Check when this loop goes on, and when it stops.",
+            Some(SiteKind::Branch) => "Try this condition on the values at the edges.",
+            Some(SiteKind::Return) => "Check what is returned here, and when.",
+            _ => "Follow a small example through this line by hand.",
+        },
     }
 }
 

@@ -2,11 +2,12 @@
 
 use std::collections::BTreeMap;
 
-use faultlens_core::{EditKind, Replacement};
+use faultlens_core::{EditKind, Replacement, SiteKind};
 use faultlens_engine::Suite;
 use faultlens_lang::TokenKind;
 
 use super::{Marked, Record, Student};
+use crate::assess::Spot;
 use crate::report::wording::{count, verdict};
 
 const MOST_TESTS_NAMED: usize = 4;
@@ -41,8 +42,9 @@ fn kind(marked: &Marked, suite: &Suite) -> (String, Vec<usize>) {
         return ("Does not compile".into(), Vec::new());
     }
     if let Some(fix) = &marked.explanation.fix {
-        let edit = marked.explanation.spots.iter().find_map(|spot| spot.edit);
-        return (swapped_symbol(marked, fix).unwrap_or_else(|| title(edit).into()), Vec::new());
+        let spots = &marked.explanation.spots;
+        let spot = spots.iter().find(|spot| spot.edit.is_some()).or(spots.first());
+        return (swapped_symbol(marked, fix).unwrap_or_else(|| title(spot).into()), Vec::new());
     }
     let failing: Vec<usize> = (0..suite.tests.len()).filter(|&test| !marked.marks.passes(test)).collect();
     let names: Vec<&str> = failing.iter().take(MOST_TESTS_NAMED).map(|&at| &*suite.tests[at].name).collect();
@@ -65,8 +67,8 @@ fn swapped_symbol(marked: &Marked, fix: &[Replacement]) -> Option<String> {
     (is_plain && old.len() == new.len()).then(|| format!("`{}` where `{}` is needed", from.word, to.word))
 }
 
-fn title(edit: Option<EditKind>) -> &'static str {
-    match edit {
+fn title(spot: Option<&Spot>) -> &'static str {
+    match spot.and_then(|spot| spot.edit) {
         Some(EditKind::Text) => "Wrong text or format",
         Some(EditKind::Type) => "Wrong type or size",
         Some(EditKind::InitialValue) => "Wrong or missing starting value",
@@ -79,6 +81,13 @@ fn title(edit: Option<EditKind>) -> &'static str {
         Some(EditKind::Deletion) => "A statement too many",
         Some(EditKind::Insertion) => "A missing statement",
         Some(EditKind::Structure) => "Wrong shape of a loop or branch",
-        _ => "Mended by what correct programs write",
+        _ => match spot.and_then(|spot| spot.site) {
+            Some(SiteKind::Read) => "Input is read wrongly",
+            Some(SiteKind::Print) => "The wrong thing is printed",
+            Some(SiteKind::Loop) => "A loop stops at the wrong time",
+            Some(SiteKind::Branch) => "Wrong or missing condition",
+            Some(SiteKind::Return) => "The wrong thing is returned",
+            _ => "A wrong statement",
+        },
     }
 }

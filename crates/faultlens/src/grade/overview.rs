@@ -5,7 +5,7 @@ use faultlens_engine::Suite;
 use maud::{Markup, html};
 
 use super::mistakes::{self, Mistake};
-use super::page::{listing, page, patch};
+use super::page::{listing, page, patch, prose};
 use super::store::{PAGE, STUDENTS};
 use super::{Marked, Record, Student};
 use crate::assess::{Policy, hint};
@@ -85,7 +85,7 @@ fn plot(bars: impl Iterator<Item = (String, usize)>, whole: usize) -> Markup {
             @for (name, part) in bars {
                 @let percent = format!("{:.0}%", 100.0 * part as f64 / whole.max(1) as f64);
                 tr {
-                    th scope="row" { (name) }
+                    th scope="row" { (prose(&name)) }
                     td.track { div { div style={ "width:" (percent) } {} } }
                     td { (part) " (" (percent) ")" }
                 }
@@ -101,7 +101,7 @@ fn link(student: &Student) -> Markup {
 fn example(mistake: &Mistake) -> Markup {
     let (student, Marked { submission, marks, explanation }) = mistake.students[0];
     html! {
-        h3 { (mistake.title) }
+        h3 { (prose(&mistake.title)) }
         p { "For example, " (link(student)) ":" }
         @if let Some(error) = marks.errors.first() { pre { (error.to_string()) } }
         @if let Some(fix) = &explanation.fix {

@@ -22,6 +22,11 @@ pub fn page(title: &str, body: Markup) -> String {
     page.into_string()
 }
 
+/// Text in which back quotes mark code.
+pub fn prose(text: &str) -> Markup {
+    html! { @for (at, part) in text.split('`').enumerate() { @if at % 2 == 1 { code { (part) } } @else { (part) } } }
+}
+
 /// The numbered lines of `file` that `is_shown`, with those that `is_marked` standing out.
 pub fn listing(file: &SourceFile, is_shown: impl Fn(u32) -> bool, is_marked: impl Fn(u32) -> bool) -> Markup {
     let text = displayed(&file.text);

@@ -3,7 +3,7 @@
 use faultlens_core::{SourceFile, Verdict};
 use maud::{Markup, html};
 
-use super::page::{listing, page, patch};
+use super::page::{listing, page, patch, prose};
 use crate::assess::{Example, Feedback};
 use crate::report::wording;
 
@@ -24,7 +24,7 @@ pub fn marked<'a>(name: &str, feedback: &Feedback, files: impl Iterator<Item = &
         }
         @if !feedback.pointers.is_empty() { h2 { "Where to look" } }
         @for pointer in &feedback.pointers {
-            p { strong { (pointer.sentence()) } @if let Some(hint) = &pointer.hint { " " (hint) } }
+            p { strong { (prose(&pointer.sentence())) } @if let Some(hint) = &pointer.hint { " " (hint) } }
             @if !pointer.reasons.is_empty() { ul { @for reason in &pointer.reasons { li { (reason) } } } }
         }
         @if let Some(fix) = &feedback.fix {

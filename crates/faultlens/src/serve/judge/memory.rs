@@ -12,7 +12,7 @@ const MOST_BYTES: usize = 256 << 20;
 const MOST_RESULTS: usize = 100_000;
 
 pub struct Memory {
-    state: Mutex<State>,
+    state: Box<Mutex<State>>,
     arrivals: Notify,
     backlog: usize,
 }
@@ -32,7 +32,7 @@ struct State {
 
 impl Memory {
     pub fn new(backlog: usize) -> Self {
-        Self { state: Mutex::default(), arrivals: Notify::new(), backlog }
+        Self { state: Box::default(), arrivals: Notify::new(), backlog }
     }
 
     fn state(&self) -> MutexGuard<'_, State> {
