@@ -51,7 +51,7 @@ pub trait Language: Sync + Toolchain + Simulation + Edits + Tokens + Mending + P
     }
 }
 
-pub const LANGUAGES: &[&dyn Language] = &[&c::C, &python::Python];
+pub const LANGUAGES: &[&dyn Language] = &[&c::Dialect::C, &c::Dialect::Cpp, &python::Python];
 
 /// The language of a file, by its extension.
 pub fn language_of(path: &Path) -> Option<&'static dyn Language> {

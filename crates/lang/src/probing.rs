@@ -18,6 +18,11 @@ pub trait Probing {
     /// `program`, counting its steps, with edit `n` made whenever the server is asked for `n + 1`.
     fn with_switches(&self, program: &Program, edits: &[&Edit]) -> Switched;
 
+    /// The same for edits whose fate is [`Fate::Alone`], where whole copies of `program` can share a build.
+    fn bundled(&self, _program: &Program, _edits: &[&Edit]) -> Option<Switched> {
+        None
+    }
+
     /// As [`crate::Toolchain::arguments`], for a probed program. With no lists, nothing is compiled.
     fn server_arguments(&self, setup: &Setup, runtime: &Path, variant: Variant) -> Vec<Vec<String>>;
 

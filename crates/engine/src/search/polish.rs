@@ -70,8 +70,10 @@ pub fn made_sound(laboratory: &mut Laboratory, repair: &Repair) -> Result<Option
 /// Faults that the original already had in a test are not held against the repair, unless most failing tests have them.
 fn needs_luck(laboratory: &mut Laboratory, repair: &Repair, mut tests: Vec<usize>) -> Result<bool> {
     let (seen, bench) = (laboratory.seen, laboratory.bench);
-    let is_widespread = 2 * seen.failing().filter(|test| !test.faults.is_empty()).count() >= seen.failing().count();
-    tests.retain(|&at| seen.tests[at].faults.is_empty() || is_widespread && !seen.tests[at].verdict.is_good());
+    let is_widespread =
+        2 * seen.failing().filter(|test| !test.faults.is_empty()).count() >= seen.failing().count();
+    tests
+        .retain(|&at| seen.tests[at].faults.is_empty() || is_widespread && !seen.tests[at].verdict.is_good());
     Ok(!laboratory.prove(&*bench.unlucky(), std::slice::from_ref(repair), &tests)?[0].has_passed)
 }
 

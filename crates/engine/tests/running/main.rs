@@ -1,6 +1,7 @@
 //! Suites, builds and runs, through the engine's public interface.
 
 mod building;
+mod cpp;
 mod fixing;
 mod locating;
 mod made_up;

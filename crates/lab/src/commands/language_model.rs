@@ -33,6 +33,9 @@ pub struct Args {
     /// Errors to plant of each kind, syntax and logic, of which the folders hold no real ones
     #[arg(long, default_value_t = 400)]
     planted: usize,
+    /// Calibrate on at most so many correct programs a rehearsal, since each costs a run of the compiler
+    #[arg(long)]
+    judged: Option<usize>,
     /// Keep the trained networks in this folder, and reuse those that it holds: only calibration is repeated
     #[arg(long)]
     keep: Option<PathBuf>,
@@ -68,7 +71,11 @@ pub fn run(args: Args) -> Result<()> {
     let mut checker = network("whole", correct, args.epochs)?;
     let rehearsal_epochs = (args.epochs * 4).div_ceil(5);
     let mut rehearsals = Vec::new();
-    for (number, (seen, unseen)) in corpus.folds(language, training.folds).into_iter().enumerate() {
+    for (number, (seen, mut unseen)) in corpus.folds(language, training.folds).into_iter().enumerate() {
+        if let Some(most) = args.judged {
+            Random::new(1).shuffle(&mut unseen.correct);
+            unseen.correct.truncate(most);
+        }
         rehearsals.push(Rehearsal {
             checker: network(&format!("rehearsal-{}", number + 1), &seen, rehearsal_epochs)?,
             unseen,

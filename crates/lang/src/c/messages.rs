@@ -84,7 +84,11 @@ pub fn parse(
     messages
 }
 
+/// Where a header is drawn in, or where a template is used.
 fn inclusion(line: &str) -> Option<Position<'_>> {
+    if let Some((place, _)) = line.split_once(":   required ") {
+        return Position::parse(place);
+    }
     let rest = line.strip_prefix("In file included ").unwrap_or(line.trim_start()).strip_prefix("from ")?;
     Position::parse(rest.trim_end_matches([':', ',']))
 }
@@ -118,7 +122,7 @@ fn from_later_stage(program: &Program, line: &str) -> Option<CompilerMessage> {
         return error(None, text.into());
     }
     let (phrase, rest) = PHRASES.iter().find_map(|phrase| Some((phrase, line.split_once(phrase)?.1)))?;
-    let name = rest.trim_start_matches([' ', '`', '\'']).split('\'').next()?;
+    let name = rest.trim_start_matches([' ', '`', '\'']).split(['\'', '(']).next()?;
     if name == "main" && phrase.starts_with("undefined") {
         return error(None, "the program has no `main` function".into());
     }

@@ -1,28 +1,51 @@
-//! C.
+//! C and C++.
 
 mod edits;
 mod interpreter;
 mod mending;
 mod messages;
 mod outline;
+mod precompiled;
 mod probes;
+mod streams;
 mod syntax;
 mod tokens;
 mod toolchain;
+mod usage;
+
+use std::path::Path;
 
 use faultlens_core::{Outline, Program};
 
 use crate::Language;
 
-pub struct C;
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Dialect {
+    C,
+    Cpp,
+}
 
-impl Language for C {
+impl Dialect {
+    /// By the name of its first file, as the compiler tells.
+    fn of(program: &Program) -> Self {
+        let extension = program.files.first().and_then(|file| Path::new(&file.path).extension()?.to_str());
+        if extension.is_some_and(|it| Self::Cpp.extensions().contains(&it)) { Self::Cpp } else { Self::C }
+    }
+}
+
+impl Language for Dialect {
     fn name(&self) -> &'static str {
-        "C"
+        match self {
+            Self::C => "C",
+            Self::Cpp => "C++",
+        }
     }
 
     fn extensions(&self) -> &'static [&'static str] {
-        &["c"]
+        match self {
+            Self::C => &["c"],
+            Self::Cpp => &["cpp", "cc", "cxx", "c++", "C"],
+        }
     }
 
     fn outline(&self, program: &Program) -> Outline {

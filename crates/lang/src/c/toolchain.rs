@@ -6,15 +6,18 @@ use std::path::{self, Path, PathBuf};
 use bstr::ByteSlice;
 use faultlens_core::{CompilerMessage, Program};
 
-use super::{C, messages};
-use crate::{EXECUTABLE, Goal, Language, ResolvedFlags, Setup, Toolchain};
+use super::{Dialect, messages, precompiled};
+use crate::{EXECUTABLE, Goal, Language, Library, ResolvedFlags, Setup, Toolchain};
 
 /// Bounds the search of a folder that a flag names.
 const MAX_ENTRIES: usize = 5000;
 
-impl Toolchain for C {
+impl Toolchain for Dialect {
     fn compilers(&self) -> &'static [&'static str] {
-        &["gcc", "cc", "clang"]
+        match self {
+            Self::C => &["gcc", "cc", "clang"],
+            Self::Cpp => &["g++", "c++", "clang++"],
+        }
     }
 
     fn installation_advice(&self) -> &'static str {
@@ -23,7 +26,7 @@ impl Toolchain for C {
 
     fn sample(&self) -> Program {
         Program::single(
-            "sample.c",
+            &format!("sample.{}", self.extensions()[0]),
             "#include <stdio.h>\nint main(void) { printf(\"%d\\n\", 6 * 7); return 0; }\n",
         )
     }
@@ -41,7 +44,11 @@ impl Toolchain for C {
     fn is_includable(&self, path: &Path, text: &[u8]) -> bool {
         match path.extension().and_then(|extension| extension.to_str()) {
             Some("h" | "inc" | "def") => true,
-            Some("c") => self.outline(&Program::single("", text)).functions.iter().all(|f| f.name != "main"),
+            Some("hpp" | "hh" | "hxx" | "tpp" | "ipp") => *self == Self::Cpp,
+            Some(own) if own == "c" || self.extensions().contains(&own) => {
+                let part = Program::single(&path.to_string_lossy(), text);
+                self.outline(&part).functions.iter().all(|function| function.name != "main")
+            }
             _ => false,
         }
     }
@@ -72,6 +79,10 @@ impl Toolchain for C {
         resolved
     }
 
+    fn library(&self, setup: &Setup) -> Option<Library> {
+        (*self == Self::Cpp).then(|| precompiled::library(setup)).flatten()
+    }
+
     fn arguments(&self, setup: &Setup, goal: Goal) -> Vec<Vec<String>> {
         let Setup { compiler, source, flags, .. } = *setup;
         let (before, after): (&[&str], &[&str]) = match goal {
@@ -90,7 +101,7 @@ impl Toolchain for C {
                 .map(String::from)
                 .collect()
         };
-        vec![with(tuning(compiler)), with(&[])]
+        vec![[precompiled::arguments(setup, true), with(tuning(compiler))].concat(), with(&[])]
     }
 
     fn messages(
@@ -143,7 +154,8 @@ fn headers_and_libraries(root: PathBuf) -> Vec<PathBuf> {
             let (path, name) = (entry.path(), entry.file_name().to_string_lossy().into_owned());
             if entry.file_type().is_ok_and(|kind| kind.is_dir()) {
                 folders.push_back(path);
-            } else if ([".h", ".a", ".so"].iter().any(|end| name.ends_with(end)) || name.contains(".so."))
+            } else if ([".h", ".hpp", ".a", ".so"].iter().any(|end| name.ends_with(end))
+                || name.contains(".so."))
                 && path.is_file()
             {
                 found.push(path);

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 use faultlens_core::{Edit, Outline, Program, Span};
-use faultlens_lang::{Fate, Legend, Luck, Probed, Setup, Variant};
+use faultlens_lang::{Fate, Legend, Luck, Probed, Setup, Switched, Variant};
 use faultlens_sandbox::End;
 
 use crate::judge::compiler::write_out;
@@ -65,12 +65,13 @@ impl<'a> Builder<'a> {
         Ok(None)
     }
 
-    pub fn switched(&self, program: &Program, edits: &[&Edit]) -> Result<Batch> {
+    /// `combine` writes edits into one program.
+    pub fn switched(&self, edits: &[&Edit], combine: impl Fn(&[&Edit]) -> Option<Switched>) -> Result<Batch> {
         let (mut batch, mut waiting) = (Batch::default(), vec![(0..edits.len()).collect::<Vec<_>>()]);
         for _ in 0..MAX_ROUNDS {
             let Some(group) = waiting.pop() else { break };
             let chosen: Vec<&Edit> = group.iter().map(|&index| edits[index]).collect();
-            let switched = self.judge.compiler().language().with_switches(program, &chosen);
+            let Some(switched) = combine(&chosen) else { continue };
             let with = |wanted: Fate| {
                 (0..).zip(&switched.fates).filter(move |(_, fate)| **fate == wanted).map(|(at, _)| at)
             };

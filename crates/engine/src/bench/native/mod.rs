@@ -10,8 +10,8 @@ use std::sync::{Arc, Mutex, PoisonError};
 use std::time::{Duration, Instant};
 
 use anyhow::Result;
-use faultlens_core::{Caps, Edit, Input, Outline, Program, Trace};
-use faultlens_lang::{Costs, Legend, Luck};
+use faultlens_core::{Caps, Edit, EditKind, Input, Outline, Program, Trace};
+use faultlens_lang::{Costs, Legend, Luck, Switched};
 use rayon::prelude::*;
 
 use super::{Bench, Job, Overheads, Trial};
@@ -21,6 +21,8 @@ use server::{Request, Servers};
 
 /// The most edits in one build.
 const BATCH: usize = 1200;
+/// The most whole copies of a program in one build.
+const BUNDLE: usize = 20;
 const WORK_IN_A_MICROSECOND: u64 = 50;
 /// The clock stops what steps do not, such as a sleep; never sooner than this.
 const LEAST_TIME: Duration = Duration::from_millis(200);
@@ -37,6 +39,8 @@ pub struct NativeBench<'a> {
     /// What is left for edits that need builds of their own, as [`Costs`] count it.
     allowance: AtomicU64,
 }
+
+type Attempt<'t> = (&'t Edit, &'t mut dyn Trial);
 
 struct Tracing<'a> {
     servers: Servers<'a>,
@@ -110,9 +114,34 @@ impl<'a> NativeBench<'a> {
         })
     }
 
+    /// Tries edits in builds of at most `most`, and returns those that `combine` has no place for.
+    fn try_together<'t>(
+        &self,
+        builder: &Builder,
+        all: Vec<Attempt<'t>>,
+        most: usize,
+        combine: &(dyn Fn(&[&Edit]) -> Option<Switched> + Sync),
+    ) -> Result<Vec<Attempt<'t>>> {
+        let length = all.len().div_ceil(all.len().div_ceil(most).max(1)).max(1);
+        let try_batch = |attempts: Vec<Attempt<'t>>| {
+            let batch =
+                builder.switched(&attempts.iter().map(|(edit, _)| *edit).collect::<Vec<_>>(), combine)?;
+            let mut attempts: Vec<_> = attempts.into_iter().map(Some).collect();
+            for (executable, switches) in &batch.servers {
+                let taken =
+                    switches.iter().filter_map(|&(index, switch)| Some((switch, attempts[index].take()?.1)));
+                self.try_on(executable, taken.collect())?;
+            }
+            Ok(batch.alone.into_iter().filter_map(|index| attempts[index].take()).collect())
+        };
+        let left: Vec<Vec<Attempt>> =
+            all.into_par_iter().chunks(length).map(try_batch).collect::<Result<_>>()?;
+        Ok(left.into_iter().flatten().collect())
+    }
+
     /// How many of `wanted` builds to make now. Half of the allowance is kept for later calls.
-    fn afford(&self, program: &Program, wanted: usize) -> usize {
-        let (cost, left) = (self.costs(program).build.max(1), self.allowance.load(Relaxed));
+    fn afford(&self, cost: u64, wanted: usize) -> usize {
+        let (cost, left) = (cost.max(1), self.allowance.load(Relaxed));
         let count = (left / cost).div_ceil(2).min(wanted as u64);
         self.allowance.store(left - count * cost, Relaxed);
         count as usize
@@ -144,24 +173,21 @@ impl Bench for NativeBench<'_> {
 
     fn try_edits(&self, program: &Program, edits: &[&Edit], trials: &mut [&mut dyn Trial]) -> Result<()> {
         let Some(builder) = Builder::new(self.judge, self.luck)? else { return Ok(()) };
-        let length = edits.len().div_ceil(edits.len().div_ceil(BATCH).max(1)).max(1);
-        let mut trials: Vec<Option<&mut dyn Trial>> =
-            trials.iter_mut().map(|trial| Some(&mut **trial as _)).collect();
-        let try_batch = |(number, (edits, trials)): (usize, (&[&Edit], &mut [Option<&mut dyn Trial>]))| {
-            let batch = builder.switched(program, edits)?;
-            for (executable, switches) in &batch.servers {
-                let taken =
-                    switches.iter().filter_map(|&(index, switch)| Some((switch, trials[index].take()? as _)));
-                self.try_on(executable, taken.collect())?;
-            }
-            Ok(batch.alone.into_iter().map(|index| number * length + index).collect())
-        };
-        let batches = edits.par_chunks(length).zip(trials.par_chunks_mut(length)).enumerate();
-        let mut alone = batches.map(try_batch).collect::<Result<Vec<Vec<usize>>>>()?.concat();
-        alone.sort_by(|&a, &b| edits[a].cost.total_cmp(&edits[b].cost).then(a.cmp(&b)));
-        alone.truncate(self.afford(program, alone.len()));
-        let alone: Vec<_> =
-            alone.into_iter().filter_map(|index| Some((edits[index], trials[index].take()?))).collect();
+        let language = self.judge.compiler().language();
+        let all = edits.iter().zip(trials).map(|(edit, trial)| (*edit, &mut **trial as _)).collect();
+        let mut alone =
+            self.try_together(&builder, all, BATCH, &|edits| Some(language.with_switches(program, edits)))?;
+        // A model's guesses outside functions seldom compile, and would use up the builds.
+        alone.retain(|(edit, _)| edit.kind != EditKind::Suggested);
+        alone.sort_by(|a, b| a.0.cost.total_cmp(&b.0.cost));
+        if alone.len() > 1 && language.bundled(program, &[]).is_some() {
+            // Each copy adds about a tenth to the build.
+            alone.truncate(BUNDLE * self.afford(3 * self.costs(program).build, alone.len().div_ceil(BUNDLE)));
+            return self
+                .try_together(&builder, alone, BUNDLE, &|edits| language.bundled(program, edits))
+                .map(drop);
+        }
+        alone.truncate(self.afford(self.costs(program).build, alone.len()));
         alone.into_par_iter().try_for_each(|(edit, trial)| match builder.alone(program, edit)? {
             Some(executable) => self.try_on(&executable, vec![(0, trial)]),
             None => Ok(()),

@@ -160,7 +160,8 @@ impl Server {
     fn collect(&self, caps: Caps, end: End, steps: u64) -> io::Result<Reply> {
         let (output, is_cut) = start_of(&self.output, caps.output)?;
         let end = if is_cut { End::OutputLimit } else { end };
-        let run = Run { end, output: output.into(), steps, faults: 0 };
+        // A stray write can reach the count.
+        let run = Run { end, output: output.into(), steps: steps.min(caps.steps), faults: 0 };
         Ok(Reply { run, trace: start_of(&self.trace, MAX_TRACE)?.0 })
     }
 }

@@ -1,7 +1,8 @@
 #include <stdio.h>
 
 int main(void) {
-    puts("waiting");            /* @prints waiting */
-    while (getchar() != '\n') { /* @ends time @stack 0 */
+    int c = getchar();
+    puts("waiting");    /* @prints waiting */
+    while (c != '\n') { /* @ends time @stack 0 */
     }
 }

@@ -3,6 +3,7 @@
 use faultlens_core::{EditKind::*, Replacement};
 
 use super::super::outline::{is_print, is_read};
+use super::super::streams::is_sent_out;
 use super::super::syntax::Node;
 use super::Maker;
 use super::survey::{Class, bracketed, in_place_of, is_pure, is_target, is_tested, operator, precedence_of};
@@ -10,7 +11,9 @@ use super::survey::{Class, bracketed, in_place_of, is_pure, is_target, is_tested
 /// Whether it is a whole value: a side of a comparison, an index, an argument, or what is stored or returned.
 pub fn is_whole_value(node: Node) -> bool {
     node.parent().is_some_and(|parent| match parent.kind() {
-        "binary_expression" => matches!(operator(parent), "<" | "<=" | ">" | ">=" | "==" | "!="),
+        "binary_expression" => {
+            is_sent_out(node) || matches!(operator(parent), "<" | "<=" | ">" | ">=" | "==" | "!=")
+        }
         "argument_list" | "return_statement" => true,
         _ => matches!(node.role(), "index" | "value" | "right" | "consequence" | "alternative" | "size"),
     })
@@ -94,8 +97,11 @@ impl<'s> Maker<'s> {
 
     fn argument_edits(&mut self, list: Node) {
         let name = list.parent().and_then(Node::callee).map_or(&b""[..], |name| name);
-        let arguments: Vec<_> =
-            list.children().filter(|argument| argument.kind() != "string_literal").take(6).collect();
+        let arguments: Vec<_> = list
+            .children()
+            .filter(|it| it.kind() != "string_literal" && it.role() != "declarator")
+            .take(6)
+            .collect();
         for (index, &argument) in arguments.iter().enumerate() {
             for &other in &arguments[..index] {
                 self.swap(if is_print(name) { 2.2 } else { 2.9 }, other, argument);

@@ -3,39 +3,58 @@
 use bstr::ByteSlice;
 use faultlens_core::{Program, Replacement, Span};
 
+use super::super::Dialect;
+use super::super::messages::BOM;
 use super::super::syntax::Syntax;
+use super::super::tokens::lexer::is_name_byte;
 
-/// The names that edits bring in.
-const DECLARED_IN: &[(&str, &[&str])] = &[
-    ("<stdio.h>", &["EOF", "printf", "putchar", "getchar", "scanf"]),
-    ("<stdlib.h>", &["abs", "llabs"]),
-    ("<string.h>", &["strlen", "strcpy", "strcat", "strcmp"]),
-    ("<ctype.h>", &["toupper", "tolower", "isupper", "islower", "isalpha", "isdigit"]),
-    ("<math.h>", &["fabs", "floor", "ceil", "round", "fmin", "fmax"]),
-    ("<limits.h>", &["INT_MAX", "INT_MIN"]),
+/// The names that edits bring in, with the header for them in C, if any, and in C++.
+const DECLARED_IN: &[(&str, &str, &[&str])] = &[
+    ("<stdio.h>", "<cstdio>", &["EOF", "printf", "putchar", "getchar", "scanf"]),
+    ("<stdlib.h>", "<cstdlib>", &["abs", "llabs"]),
+    ("<string.h>", "<cstring>", &["strlen", "strcpy", "strcat", "strcmp", "memset"]),
+    ("<ctype.h>", "<cctype>", &["toupper", "tolower", "isupper", "islower", "isalpha", "isdigit"]),
+    ("<math.h>", "<cmath>", &["fabs", "floor", "ceil", "round", "fmin", "fmax"]),
+    ("<limits.h>", "<climits>", &["INT_MAX", "INT_MIN"]),
+    ("", "<iomanip>", &["setprecision", "setw", "setfill"]),
+    ("", "<algorithm>", &["sort", "reverse"]),
 ];
 
-pub fn missing(original: &Program, edited: &Program) -> Vec<Replacement> {
-    let (before, after) = (Syntax::parse(original), Syntax::parse(edited));
-    let uses = |syntax: &Syntax, name: &str| {
-        syntax.nodes().any(|node| node.kind() == "identifier" && node.text() == name)
-    };
-    let file = &edited.files[0];
+fn has_word(text: &[u8], word: &str) -> bool {
+    let is_name = |at: usize| text.get(at).is_some_and(|byte| is_name_byte(*byte));
+    text.find_iter(word).any(|at| !is_name(at.wrapping_sub(1)) && !is_name(at + word.len()))
+}
+
+/// The lines that include what `new` text uses and the program did not.
+pub fn needed(original: &Syntax, new: &[u8]) -> String {
+    let file = &original.program.files[0];
+    let is_old = |name: &str| original.nodes().any(|node| node.kind() == "identifier" && node.text() == name);
     let mut text = String::new();
-    for (header, names) in DECLARED_IN {
-        if !file.text.contains_str(header)
-            && names.iter().any(|name| uses(&after, name) && !uses(&before, name))
+    for &(plain, newer, names) in DECLARED_IN {
+        let header = if Dialect::of(original.program) == Dialect::Cpp { newer } else { plain };
+        let is_included =
+            [plain, newer, "<bits/stdc++.h>"].iter().any(|it| !it.is_empty() && file.text.contains_str(it));
+        if !header.is_empty() && !is_included && names.iter().any(|name| has_word(new, name) && !is_old(name))
         {
             text += &format!("#include {header}{}", file.line_end());
         }
     }
-    let includes = after
-        .roots()
-        .take(1)
-        .flat_map(|root| root.children())
-        .take_while(|node| node.kind() == "preproc_include");
-    let at = includes
-        .last()
-        .map_or(if file.text.starts_with(b"\xEF\xBB\xBF") { 3 } else { 0 }, |node| node.span().end as usize);
-    if text.is_empty() { Vec::new() } else { vec![Replacement::new(Span::new(0, at..at), text)] }
+    text
+}
+
+/// Where the first line of a program goes.
+pub fn start(program: &Program) -> Span {
+    let at = if program.files[0].text.starts_with(BOM) { BOM.len() } else { 0 };
+    Span::new(0, at..at)
+}
+
+pub fn missing(original: &Program, edited: &Program) -> Vec<Replacement> {
+    let after = Syntax::parse(edited);
+    let names: Vec<_> =
+        after.nodes().filter(|node| node.kind() == "identifier").map(|node| node.text()).collect();
+    let text = needed(&Syntax::parse(original), &bstr::join(" ", names));
+    let roots = after.roots().take(1).flat_map(|root| root.children());
+    let last = roots.take_while(|node| node.kind() == "preproc_include").last();
+    let at = last.map_or(start(edited), |node| node.span().after());
+    if text.is_empty() { Vec::new() } else { vec![Replacement::new(at, text)] }
 }

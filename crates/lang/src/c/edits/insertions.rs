@@ -3,7 +3,7 @@
 use bstr::BString;
 use faultlens_core::{EditKind, Replacement, Span};
 
-use super::super::outline::is_print;
+use super::super::outline::is_printing;
 use super::super::syntax::Node;
 use super::Maker;
 use super::format::{escaped, kind_for};
@@ -69,8 +69,15 @@ impl<'s> Maker<'s> {
         for gap in Gap::all(self.survey) {
             if self.explores(gap.node().span(), 2.4, 7.0) {
                 self.insert_jumps(gap);
-                self.insert_prints(gap);
-                self.insert_reads(gap);
+                if self.survey.uses_cout {
+                    self.insert_streamed(gap);
+                } else {
+                    self.insert_prints(gap);
+                    self.insert_reads(gap);
+                }
+                if self.survey.syntax.is_cpp() {
+                    self.insert_container_calls(gap);
+                }
                 self.insert_assignments(gap);
                 self.insert_copies(gap);
             }
@@ -95,7 +102,8 @@ impl<'s> Maker<'s> {
             self.new_statement(gap, if in_case { 2.4 } else { 3.0 }, || "break;".into());
             self.new_statement(gap, 3.7, || "continue;".into());
         }
-        let function = node.ancestors().filter(|ancestor| ancestor.kind() == "function_definition").last();
+        let function =
+            node.ancestors().find(|it| it.field("body").is_some() && it.kind() == "function_definition");
         let is_void =
             function.and_then(|function| function.field("type")).is_some_and(|ty| ty.text() == "void");
         self.new_statement(gap, 3.4, || if is_void { "return;" } else { "return 0;" }.into());
@@ -248,7 +256,7 @@ impl<'s> Maker<'s> {
         };
         for other in self.survey.nearby(gap.node(), gap.span(), is_small) {
             let (text, is_branch) = (layout.moved(other, other, gap.node()), other.kind() == "if_statement");
-            let prints = other.descendants().filter_map(Node::callee).any(|name| is_print(name));
+            let prints = other.descendants().any(is_printing);
             self.new_statement(
                 gap,
                 if is_branch { 4.6 } else { 4.1 } - if prints { 0.1 } else { 0.0 },

@@ -10,7 +10,10 @@ pub fn is_statement(node: Node) -> bool {
 }
 
 pub fn is_loop(node: Node) -> bool {
-    matches!(node.kind(), "for_statement" | "while_statement" | "do_statement")
+    matches!(
+        node.kind(),
+        "for_statement" | "while_statement" | "do_statement" | "for_range_statement" | "macro_statement"
+    )
 }
 
 /// Whether it is one of a list of statements, and not the whole body of another.

@@ -8,15 +8,17 @@ macro_rules! cat {
 }
 
 mod borrowed;
+mod containers;
 mod declarations;
 mod expressions;
 mod format;
-mod headers;
+pub(super) mod headers;
 mod holes;
 mod insertions;
 mod layout;
 mod operands;
 mod operators;
+mod streamed;
 mod structure;
 pub(super) mod survey;
 mod texts;
@@ -36,7 +38,7 @@ const REPEAT_COST: f32 = 0.6;
 /// Dearer edits are not repeated.
 const REPEAT_LIMIT: f32 = 3.4;
 
-impl Edits for super::C {
+impl Edits for super::Dialect {
     fn edits(&self, program: &Program, clues: &Clues, costs: Range<f32>) -> Vec<Edit> {
         let syntax = Syntax::parse(program);
         let survey = Survey::new(&syntax);
@@ -48,6 +50,10 @@ impl Edits for super::C {
             maker.text_edits(node);
             maker.declaration_edits(node);
             maker.structure_edits(node);
+            if syntax.is_cpp() {
+                maker.stream_edits(node);
+                maker.container_edits(node);
+            }
         }
         maker.widen_everything();
         maker.insertions();

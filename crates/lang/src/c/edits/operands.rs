@@ -20,6 +20,10 @@ const LOOKALIKES: &[&[&str]] = &[
     &["strcpy", "strcat"],
 ];
 
+fn is_called(name: Option<Node>) -> bool {
+    name.is_some_and(|name| name.role() == "function")
+}
+
 impl<'s> Maker<'s> {
     pub(super) fn operand_edits(&mut self, node: Node<'s>) {
         match node.kind() {
@@ -36,7 +40,11 @@ impl<'s> Maker<'s> {
                 self.number_edits(span, &node.text()[..length], false);
             }
             "char_literal" => self.character_edits(node),
-            "identifier" if node.role() == "function" => self.function_edits(node),
+            "identifier"
+                if node.role() == "function" || node.role() == "name" && is_called(node.parent()) =>
+            {
+                self.function_edits(node)
+            }
             "identifier" if node.role() == "declarator" || node.role() == "name" => {}
             "identifier" if node.text() == "EOF" => self.character_edits(node),
             "identifier" => match self.survey.variable(node) {
@@ -44,7 +52,7 @@ impl<'s> Maker<'s> {
                 None if self.survey.numbers.contains(&node.text()) => self.constant_alternatives(node),
                 None => {}
             },
-            "field_identifier" if node.role() == "field" => {
+            "field_identifier" if node.role() == "field" && !is_called(node.parent()) => {
                 let declared = self
                     .survey
                     .syntax

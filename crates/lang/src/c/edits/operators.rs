@@ -2,6 +2,7 @@
 
 use faultlens_core::{EditKind::*, Replacement};
 
+use super::super::streams::is_stream;
 use super::super::syntax::Node;
 use super::Maker;
 use super::survey::{bracketed, in_place_of, is_tested, operator, precedence, precedence_of};
@@ -50,7 +51,7 @@ impl<'s> Maker<'s> {
                 self.put(Expression, 3.5, node.span(), inner.text());
             }
         }
-        let Some(sign) = node.field("operator") else { return };
+        let Some(sign) = node.field("operator").filter(|_| !is_stream(node)) else { return };
         match (node.kind(), node.field("left"), node.field("right"), node.field("argument")) {
             ("binary_expression", Some(left), Some(right), _) => self.binary_edits(node, left, right),
             ("assignment_expression", Some(left), Some(right), _) => self.assignment_edits(node, left, right),

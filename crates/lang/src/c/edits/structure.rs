@@ -2,13 +2,13 @@
 
 use faultlens_core::{EditKind::*, Replacement, Span};
 
-use super::super::outline::is_print;
+use super::super::outline::is_printing;
 use super::super::syntax::Node;
 use super::Maker;
 use super::layout::{Layout, following, is_listed, is_loop, is_statement, last_body, statements_of};
 
 fn prints(statement: Node) -> bool {
-    statement.descendants().filter_map(Node::callee).any(|name| is_print(name))
+    statement.descendants().any(is_printing)
 }
 
 impl<'s> Maker<'s> {

@@ -4,7 +4,9 @@ use bstr::{BStr, BString, ByteSlice};
 use faultlens_core::{Program, Span};
 use rustc_hash::FxHashMap;
 
+use super::super::streams::{bare, is_manipulator, is_read_in, is_sent_out, is_stream};
 use super::super::syntax::{Node, Syntax};
+use super::super::tokens::library::{self, Holding};
 use crate::Term;
 
 /// The most variables, and the most other terms, offered at one place: the nearest.
@@ -29,6 +31,11 @@ pub struct Sort {
 
 impl Sort {
     const INT: Self = Self { class: Class::Int, depth: 0 };
+    const OTHER: Self = Self { class: Class::Other, depth: 0 };
+
+    fn element(self) -> Self {
+        Self { depth: self.depth.saturating_sub(1), ..self }
+    }
 
     pub fn is_number(self) -> bool {
         self.depth == 0 && self.class != Class::Other
@@ -60,16 +67,26 @@ pub struct Survey<'s> {
     pub functions: Vec<(&'s BStr, usize)>,
     /// Whether binary operators mostly have spaces around them.
     pub spaced: bool,
+    /// Whether it prints with `cout`, whether it ends lines with `endl`, and whether these need `std::`.
+    pub uses_cout: bool,
+    pub uses_endl: bool,
+    pub needs_std: bool,
     by_name: FxHashMap<&'s BStr, Vec<usize>>,
     /// The sorts of fields and of functions' results.
     members: FxHashMap<&'s BStr, Sort>,
-    aliases: FxHashMap<&'s BStr, Class>,
+    aliases: FxHashMap<&'s BStr, Sort>,
 }
 
 impl<'s> Survey<'s> {
     pub fn new(syntax: &'s Syntax<'s>) -> Self {
+        let uses = |name: &str| syntax.is_cpp() && syntax.nodes().any(|node| node.text() == name);
         let mut survey = Self {
             syntax,
+            uses_cout: uses("cout"),
+            uses_endl: uses("endl"),
+            needs_std: !syntax
+                .nodes()
+                .any(|node| node.kind() == "using_declaration" && node.text().ends_with(b"std;")),
             variables: Vec::new(),
             numbers: Vec::new(),
             characters: Vec::new(),
@@ -86,8 +103,18 @@ impl<'s> Survey<'s> {
                 | "parameter_declaration"
                 | "field_declaration"
                 | "function_definition"
+                | "for_range_statement"
                 | "type_definition" => {
                     survey.declare(node);
+                }
+                "argument_list" if node.parent().is_some_and(|it| it.kind() == "macro_statement") => {
+                    survey.declare(node)
+                }
+                "alias_declaration" => {
+                    let alias = node.field("name").zip(node.field("type"));
+                    survey
+                        .aliases
+                        .extend(alias.map(|(name, ty)| (name.text(), survey.sort_named(ty.text()))));
                 }
                 "preproc_def" => survey.define(node),
                 "number_literal" => note(&mut survey.numbers, node.text()),
@@ -117,6 +144,29 @@ impl<'s> Survey<'s> {
         if self.spaced { format!(" {operator} ") } else { operator.to_owned() }
     }
 
+    /// A container counts as an array of what it holds.
+    fn sort_named(&self, text: &[u8]) -> Sort {
+        let text = bare(text.trim_ascii());
+        let (name, arguments) = text.split_once_str("<").unwrap_or((text, b""));
+        let arguments = arguments.strip_suffix(b">").unwrap_or(arguments);
+        let held = match library::class(name.trim_ascii()).filter(|_| self.syntax.is_cpp()) {
+            None => {
+                return self
+                    .aliases
+                    .get(text.as_bstr())
+                    .copied()
+                    .unwrap_or(Sort { class: self.class_named(text), depth: 0 });
+            }
+            Some(Holding::Other) => return Sort::OTHER,
+            Some(Holding::Text) => Sort { class: Class::Char, depth: 0 },
+            Some(Holding::Table) => {
+                self.sort_named(arguments.split_once_str(",").map_or(b"", |(_, value)| value))
+            }
+            Some(_) => self.sort_named(arguments.split_str(",").next().unwrap_or_default()),
+        };
+        Sort { depth: held.depth.saturating_add(1), ..held }
+    }
+
     fn class_named(&self, text: &[u8]) -> Class {
         let has = |word: &str| text.fields().any(|part| part == word.as_bytes());
         match () {
@@ -125,23 +175,31 @@ impl<'s> Survey<'s> {
             () if has("long") || has("size_t") || text.contains_str("int64") => Class::Long,
             () if has("char") => Class::Char,
             () if ["int", "short", "unsigned", "bool", "_Bool", "enum"].into_iter().any(has) => Class::Int,
-            () => self.aliases.get(text.as_bstr()).copied().unwrap_or(Class::Other),
+            () => self.aliases.get(text.as_bstr()).map_or(Class::Other, |sort| sort.class),
         }
     }
 
     fn declare(&mut self, node: Node<'s>) {
-        let class = match node.field("type") {
-            Some(ty) if ty.field("body").is_some() && ty.kind() != "enum_specifier" => Class::Other,
-            Some(ty) => self.class_named(ty.text()),
-            None => Class::Int,
+        let named = match node.field("type") {
+            Some(ty) if ty.field("body").is_some() && ty.kind() != "enum_specifier" => Sort::OTHER,
+            Some(ty) => self.sort_named(ty.text()),
+            None => Sort::INT,
         };
-        for declarator in node.parts().filter(|part| part.role() == "declarator") {
-            let Some(name) = declarator.declared_name() else { continue };
+        let is_deduced = node.field("type").is_some_and(|ty| ty.text() == "auto");
+        let declarators = node.parts().filter(|part| part.role() == "declarator");
+        for (declarator, name) in declarators.flat_map(|it| names_declared(it).map(move |name| (it, name))) {
+            let Sort { class, depth: held } =
+                match (is_deduced, declarator.field("value"), node.field("right")) {
+                    (true, ..) if name.role() != "declarator" => Sort::INT,
+                    (true, Some(value), _) => self.sort(value),
+                    (true, _, Some(range)) => self.sort(range).element(),
+                    _ => named,
+                };
             let layers = || name.ancestors().take_while(|layer| *layer != node);
             let depth = layers()
                 .filter(|layer| matches!(layer.kind(), "pointer_declarator" | "array_declarator"))
                 .count();
-            let sort = Sort { class, depth: depth as u8 };
+            let sort = Sort { class, depth: held.saturating_add(depth as u8) };
             let parameters = layers().find_map(|layer| layer.field("parameters"));
             if let Some(parameters) = parameters.filter(|_| node.kind() == "function_definition") {
                 self.functions
@@ -149,22 +207,42 @@ impl<'s> Survey<'s> {
             }
             let owner = match node.kind() {
                 "type_definition" => {
-                    self.aliases.insert(name.text(), if depth == 0 { class } else { Class::Other });
+                    self.aliases.insert(name.text(), if depth == 0 { sort } else { Sort::OTHER });
                     continue;
                 }
+                // To its class's own functions, a field is a variable.
+                "field_declaration" if parameters.is_none() && has_methods(node.parent()) => {
+                    self.members.insert(name.text(), sort);
+                    node.parent()
+                }
+                "for_range_statement" => Some(node),
+                "argument_list" => node.parent(),
                 kind if kind == "field_declaration" || parameters.is_some() => {
                     self.members.insert(name.text(), sort);
                     continue;
                 }
-                "parameter_declaration" => {
-                    node.ancestors().find(|a| matches!(a.kind(), "function_definition" | "declaration"))
-                }
+                "parameter_declaration" => node.ancestors().find(|a| {
+                    matches!(
+                        a.kind(),
+                        "function_definition"
+                            | "declaration"
+                            | "field_declaration"
+                            | "lambda_expression"
+                            | "catch_clause"
+                            | "type_descriptor"
+                    )
+                }),
                 _ => node.ancestors().find(|a| {
                     matches!(a.kind(), "compound_statement" | "for_statement" | "function_definition")
                 }),
             };
             let end = owner.map_or(u32::MAX, |owner| owner.span().end);
-            let scope = Span { start: declarator.span().end, end, ..node.span() };
+            let start = if node.kind() == "field_declaration" {
+                node.parent().unwrap_or(node).span().start
+            } else {
+                declarator.span().end
+            };
+            let scope = Span { start, end, ..node.span() };
             self.by_name.entry(name.text()).or_default().push(self.variables.len());
             self.variables.push(Variable {
                 name,
@@ -184,7 +262,7 @@ impl<'s> Survey<'s> {
         match value.text().trim_start_with(|c| c == '(' || c == '-' || c == ' ').first() {
             Some(b'0'..=b'9') => note(&mut self.numbers, name.text()),
             Some(b'\'') => note(&mut self.characters, name.text()),
-            _ => drop(self.aliases.insert(name.text(), self.class_named(value.text()))),
+            _ => drop(self.aliases.insert(name.text(), self.sort_named(value.text()))),
         }
     }
 
@@ -226,7 +304,16 @@ impl<'s> Survey<'s> {
         let of = |field: &str| node.field(field).map_or(Sort::INT, |child| self.sort(child));
         let member = |field: &str| node.field(field).and_then(|name| self.members.get(name.text()).copied());
         let plain = |class| Sort { class, depth: 0 };
+        let is_foreign = is_sent_out(node)
+            && self.variable(node).is_none()
+            && (is_manipulator(node) || bare(node.text()) == b"endl");
         match (node.kind(), operator(node)) {
+            _ if is_foreign || is_stream(node) => Sort::OTHER,
+            ("lambda_expression" | "initializer_list" | "new_expression", _) => Sort::OTHER,
+            ("identifier", _) if node.parent().is_some_and(|it| it.kind() == "qualified_identifier") => {
+                Sort::OTHER
+            }
+            ("field_expression", _) if node.role() == "function" => Sort::OTHER,
             ("identifier", _) => self.variable(node).map_or(Sort::INT, |variable| variable.sort),
             ("number_literal", _) if node.text().contains(&b'.') => plain(Class::Double),
             ("number_literal", _) if node.text().len() > 10 || node.text().ends_with(b"L") => {
@@ -237,20 +324,17 @@ impl<'s> Survey<'s> {
             ("pointer_expression", "&") => {
                 Sort { depth: of("argument").depth.saturating_add(1), ..of("argument") }
             }
-            ("pointer_expression" | "subscript_expression", _) => {
-                let outer = of("argument");
-                Sort { depth: outer.depth.saturating_sub(1), ..outer }
-            }
+            ("pointer_expression" | "subscript_expression", _) => of("argument").element(),
             ("field_expression", _) => member("field").unwrap_or(Sort::INT),
-            ("call_expression", _) => {
-                member("function").unwrap_or_else(|| match node.callee().map_or(&b""[..], |name| name) {
+            ("call_expression", _) => member("function")
+                .or_else(|| self.library_result(node))
+                .unwrap_or_else(|| match node.callee().map_or(&b""[..], |name| name) {
                     b"sqrt" | b"pow" | b"fabs" | b"ceil" | b"floor" | b"round" | b"log" => {
                         plain(Class::Double)
                     }
                     b"strlen" | b"llabs" | b"labs" => plain(Class::Long),
                     _ => Sort::INT,
-                })
-            }
+                }),
             ("cast_expression", _) => {
                 let text = node.field("type").map_or(&b""[..], |ty| ty.text());
                 Sort { class: self.class_named(text), depth: text.find_iter("*").count() as u8 }
@@ -264,6 +348,23 @@ impl<'s> Survey<'s> {
             ("update_expression", _) | ("unary_expression", "-" | "+" | "~") => of("argument"),
             ("parenthesized_expression", _) if node.unwrapped() != node => self.sort(node.unwrapped()),
             _ => Sort::INT,
+        }
+    }
+
+    /// What a call to C++'s library gives.
+    fn library_result(&self, call: Node) -> Option<Sort> {
+        let function = call.field("function").filter(|_| self.syntax.is_cpp())?;
+        let first = || Some(self.sort(call.field("arguments")?.children().next()?));
+        let owner = function.field("argument").map(|owner| self.sort(owner));
+        match (call.member_called().or(call.callee())?.as_bytes(), owner) {
+            (b"front" | b"back" | b"top" | b"at", Some(owner)) => Some(owner.element()),
+            (b"substr" | b"to_string", _) => Some(Sort { class: Class::Char, depth: 1 }),
+            (b"size" | b"length" | b"count" | b"empty", _) => Some(Sort::INT),
+            (name, Some(_)) => Some(self.members.get(name.as_bstr()).copied().unwrap_or(Sort::OTHER)),
+            (b"min" | b"max" | b"abs", None) => first(),
+            (name, None) if library::class(name).is_some() || name.ends_with(b"_bound") => Some(Sort::OTHER),
+            (b"int" | b"double" | b"float" | b"char", None) => Some(self.sort_named(function.text())),
+            _ => None,
         }
     }
 
@@ -315,7 +416,7 @@ impl<'s> Survey<'s> {
         let is_element = |node: Node| {
             let named =
                 matches!(node.kind(), "subscript_expression" | "field_expression" | "pointer_expression");
-            (named || node.callee().is_some_and(|name| name == "strlen"))
+            (named || node.callee().is_some_and(|name| name == "strlen") || is_observer(node))
                 && is_pure(node)
                 && self.sort(node).is_number()
         };
@@ -346,6 +447,25 @@ fn note<'s>(list: &mut Vec<&'s BStr>, text: &'s BStr) {
     }
 }
 
+/// Several, for `auto [a, b]`.
+fn names_declared(declarator: Node) -> impl Iterator<Item = Node> {
+    let bound = declarator.descendants().take(3).find(|part| part.kind() == "structured_binding_declarator");
+    declarator.declared_name().into_iter().chain(bound.into_iter().flat_map(Node::children))
+}
+
+fn has_methods(fields: Option<Node>) -> bool {
+    fields.is_some_and(|fields| fields.children().any(|member| member.kind() == "function_definition"))
+}
+
+/// Whether it calls a member of the standard containers that changes nothing.
+pub fn is_observer(call: Node) -> bool {
+    const NAMES: &[&str] = &[
+        "size", "length", "empty", "count", "find", "front", "back", "top", "at", "substr", "c_str",
+        "compare",
+    ];
+    call.member_called().is_some_and(|member| NAMES.iter().any(|name| member == *name))
+}
+
 /// The operator of an expression, or "".
 pub fn operator(node: Node) -> &'static str {
     node.field("operator").map_or("", Node::kind)
@@ -355,7 +475,10 @@ pub fn operator(node: Node) -> &'static str {
 pub fn is_pure(node: Node) -> bool {
     node.descendants().all(|part| match part.kind() {
         "assignment_expression" | "update_expression" | "ERROR" => false,
-        "call_expression" => part.callee().is_some_and(|name| name == "strlen" || name == "abs"),
+        "call_expression" => {
+            part.callee().is_some_and(|name| name == "strlen" || name == "abs") || is_observer(part)
+        }
+        "binary_expression" => !is_stream(part),
         _ => true,
     })
 }
@@ -366,7 +489,7 @@ pub fn is_target(node: Node) -> bool {
         "assignment_expression" => node.role() == "left",
         "update_expression" => true,
         "pointer_expression" => operator(parent) == "&",
-        _ => false,
+        _ => is_read_in(node),
     })
 }
 

@@ -4,6 +4,7 @@ use bstr::{BString, ByteSlice};
 use faultlens_core::{EditKind::*, Replacement, Span};
 
 use super::super::outline::is_print;
+use super::super::streams::is_sent_out;
 use super::super::syntax::Node;
 use super::Maker;
 use super::format::{Conversion, Format, escaped, inside, kind_for};
@@ -73,7 +74,7 @@ impl<'s> Maker<'s> {
             .parent()
             .and_then(Node::parent)
             .filter(|call| call.callee().is_some_and(|name| is_print(name)));
-        if call.is_none() {
+        if call.is_none() && !is_sent_out(literal) {
             return;
         }
         for (index, unit) in
@@ -84,7 +85,7 @@ impl<'s> Maker<'s> {
         if !text.contains(&b'%') {
             let message = Span { end: whole.end - if text.ends_with(b"\\n") { 2 } else { 0 }, ..whole };
             for line in &self.clues.answers.shared_lines {
-                self.put(Text, 2.9, message, escaped(line, true));
+                self.put(Text, 2.9, message, escaped(line, call.is_some()));
             }
             for other in self.survey.nearby(literal, whole, |other| {
                 other.kind() == "string_literal" && !other.text().contains(&b'%')

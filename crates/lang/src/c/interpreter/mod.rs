@@ -32,9 +32,9 @@ struct Interpreter {
     state: State,
 }
 
-impl Simulation for super::C {
+impl Simulation for super::Dialect {
     fn simulator(&self) -> Option<Box<dyn Simulator>> {
-        Some(Box::new(Interpreter::default()))
+        (*self == Self::C).then(|| Box::new(Interpreter::default()) as _)
     }
 }
 

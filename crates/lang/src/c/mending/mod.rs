@@ -12,7 +12,7 @@ use std::ops::Range;
 
 use faultlens_core::{CompilerMessage, Program, Replacement};
 
-use super::C;
+use super::Dialect;
 use super::tokens::spelling;
 use crate::mending::{Mend, Mending};
 use crate::tokens::{Token, TokenKind, TokenList};
@@ -20,14 +20,14 @@ use crate::tokens::{Token, TokenKind, TokenList};
 /// How many tokens on each side of an error are looked at, if its line has more.
 const REACH: usize = 160;
 
-impl Mending for C {
+impl Mending for Dialect {
     fn mends(&self, program: &Program, list: &TokenList, error: &CompilerMessage, at: usize) -> Vec<Mend> {
         let Some(last) = list.tokens.len().checked_sub(1) else { return Vec::new() };
         let at = at.min(last);
         // An error at the start of a line often lies at the end of the one before.
         let near = list.line_of(at.saturating_sub(1)).start.max(at.saturating_sub(REACH))
             ..list.line_of(at).end.min(at + REACH);
-        let mut mender = Mender { program, list, at, near, mends: Vec::new() };
+        let mut mender = Mender { dialect: *self, program, list, at, near, mends: Vec::new() };
         mender.names(error);
         mender.declarations();
         mender.quotes();
@@ -52,6 +52,7 @@ impl Mending for C {
 }
 
 struct Mender<'a> {
+    dialect: Dialect,
     program: &'a Program,
     list: &'a TokenList,
     /// The token that the compiler names.

@@ -6,7 +6,7 @@ use faultlens_core::{CompilerMessage, Program};
 use rustc_hash::FxHashMap;
 
 use super::Mender;
-use crate::c::tokens::lexer::KEYWORDS;
+use crate::c::tokens::lexer::keywords;
 use crate::c::tokens::library;
 use crate::c::tokens::names::is_callable;
 use crate::mending::{respelling, spelling_distance};
@@ -94,10 +94,18 @@ impl Mender<'_> {
                 self.respell_as_keyword(index);
             }
         }
-        if let Some((_, header)) = library::find(self.text(self.at)).filter(|_| error.span.is_some()) {
+        if let Some((_, header)) =
+            library::find(self.dialect, self.text(self.at)).filter(|_| error.span.is_some())
+        {
             let first =
                 self.list.tokens.partition_point(|token| token.span.file > self.token(self.at).span.file);
             self.add_line("include a header", first, format!("#include <{header}>").as_bytes());
+            if !header.ends_with(".h") {
+                self.offer("name the namespace", [self.before(self.at, "std::")]);
+                let after_includes = self.list.tokens.iter().rposition(|token| token.word == "#include");
+                let next = after_includes.map_or(first, |include| self.list.line_of(include).end);
+                self.add_line("include a header", next.min(self.at), b"using namespace std;");
+            }
         }
     }
 
@@ -115,7 +123,7 @@ impl Mender<'_> {
 
     fn respell_as_keyword(&mut self, index: usize) {
         let name = self.text(index);
-        for keyword in KEYWORDS.iter().filter(|keyword| is_near(name, keyword)) {
+        for keyword in keywords(self.dialect).filter(|keyword| is_near(name, keyword)) {
             self.respell("respell a keyword", &[index], keyword.as_bytes());
         }
     }
@@ -153,7 +161,7 @@ impl Mender<'_> {
             }
         }
         if is_unknown {
-            for (known, _) in library::names().filter(|(known, _)| is_near(name, known)) {
+            for (known, _) in library::names(self.dialect).filter(|(known, _)| is_near(name, known)) {
                 self.respell("respell a library name", &uses, known.as_bytes());
             }
         }
@@ -185,7 +193,7 @@ impl Mender<'_> {
         };
         let mut ideas = Vec::new();
         for (left, right) in (1..name.len().min(32)).map(|cut| name.split_at(cut)) {
-            if KEYWORDS.iter().any(|keyword| keyword.as_bytes() == left) {
+            if keywords(self.dialect).any(|keyword| keyword.as_bytes() == left) {
                 ideas.push(("split from a keyword", [left, b" ", right].concat()));
             } else if is_known(left) && is_known(right) {
                 ideas.extend([b"*", b","].map(|joint| ("split a name", [left, joint, right].concat())));
@@ -263,7 +271,7 @@ impl Mender<'_> {
             let letters =
                 |text: &[u8]| text.iter().copied().filter(u8::is_ascii_alphabetic).collect::<Vec<_>>();
             let named = if line.len() > 1 { letters(self.text_of(index + 1..line.end)) } else { Vec::new() };
-            for (header, _) in library::HEADERS {
+            for (header, _) in library::headers(self.dialect) {
                 let distance = spelling_distance(&named, &letters(header.as_bytes()));
                 if distance <= 2.0 && line.len() > 2 {
                     let count = self.mends.len();

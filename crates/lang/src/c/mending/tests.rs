@@ -7,10 +7,10 @@ use crate::tokens::Tokens;
 fn mended(marked: &str) -> Vec<String> {
     let start = marked.find('§').unwrap();
     let program = Program::single("a.c", marked.replace('§', ""));
-    let (list, span) = (C.tokens(&program), Span::new(0, start..start));
+    let (list, span) = (Dialect::C.tokens(&program), Span::new(0, start..start));
     let error =
         CompilerMessage { span: Some(span), is_error: true, code: String::new(), text: String::new() };
-    let mends = C.mends(&program, &list, &error, list.index_at(span));
+    let mends = Dialect::C.mends(&program, &list, &error, list.index_at(span));
     mends.iter().map(|mend| program.edited(&mend.replacements).files[0].text.to_string()).collect()
 }
 

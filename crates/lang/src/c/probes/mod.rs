@@ -1,22 +1,23 @@
 //! Turns a C or C++ program into a server, with probes or with switched edits.
 
+mod bundle;
 mod statements;
 mod switches;
 mod ticks;
 mod traces;
 mod units;
-mod usage;
 
 use std::path::Path;
 
 use bstr::ByteSlice;
 use faultlens_core::{Edit, Outline, Program};
 
+use super::precompiled;
 use super::syntax::Syntax;
 use super::toolchain::{is_clang, other_units, tuning};
 use crate::{Costs, EXECUTABLE, Launch, Legend, Library, Luck, Probed, Probing, Setup, Switched, Variant};
 
-impl Probing for super::C {
+impl Probing for super::Dialect {
     fn runtime(&self, _compiler: &Path) -> Library {
         Library {
             files: vec![
@@ -38,6 +39,10 @@ impl Probing for super::C {
         switches::with_switches(&Syntax::parse(program), edits)
     }
 
+    fn bundled(&self, program: &Program, edits: &[&Edit]) -> Option<Switched> {
+        bundle::bundled(&Syntax::parse(program), edits)
+    }
+
     fn server_arguments(&self, setup: &Setup, runtime: &Path, variant: Variant) -> Vec<Vec<String>> {
         let [header, server] = ["probes.h", "server.o"].map(|name| runtime.join(name).display().to_string());
         let blame: &[&str] =
@@ -48,7 +53,9 @@ impl Probing for super::C {
         };
         let arithmetic = [filling, "-fsanitize=signed-integer-overflow"];
         let addresses = [&arithmetic[..], &["-fsanitize=address", "-fsanitize-recover=address"]].concat();
-        let has_pointers = setup.program.files.iter().any(|file| may_index_a_pointer(&file.text));
+        // The sanitizer would make the precompiled header useless.
+        let has_pointers =
+            setup.library.is_none() && setup.program.files.iter().any(|file| may_index_a_pointer(&file.text));
         let extras = [
             (variant.is_traced && has_pointers).then_some(&addresses[..]),
             variant.is_traced.then_some(&arithmetic[..]),
@@ -58,7 +65,12 @@ impl Probing for super::C {
         let with = |extra: &[&str]| {
             // Symbols bound at the start are not bound again in each run.
             let own = ["-O0", "-w", "-pipe", "-Wl,--wrap=main,-z,now", "-include", &header, "-o", EXECUTABLE];
-            let words = [tuning(setup.compiler), blame, extra, &own, &[&server, setup.source]].concat();
+            let head = precompiled::arguments(setup, false);
+            let head: Vec<&str> = head.iter().map(String::as_str).collect();
+            let has_gold = !extra.is_empty() && setup.compiler.with_file_name("ld.gold").exists();
+            let linker: &[&str] = if has_gold { &["-fuse-ld=gold"] } else { &[] };
+            let words = [&head, linker, tuning(setup.compiler), blame, extra, &own, &[&server, setup.source]]
+                .concat();
             words
                 .into_iter()
                 .map(String::from)
@@ -76,7 +88,18 @@ impl Probing for super::C {
 
     fn costs(&self, program: &Program) -> Costs {
         let bytes: usize = program.files.iter().map(|file| file.text.len()).sum();
-        Costs { build: 45_000 + 5 * bytes as u64, edit: 500, run: 300, million_steps: 8000 }
+        // C++ is slow to build through its own headers, whose names have no `.h`.
+        let is_heavy = |line: &[u8]| {
+            let header = line.contains_str("include").then(|| line.split_once_str("<")).flatten();
+            header.is_some_and(|(_, name)| {
+                name.starts_with(b"bits/") || !name.starts_with(b"c") && !name.contains(&b'.')
+            })
+        };
+        if program.files.iter().flat_map(|file| file.text.lines()).any(is_heavy) {
+            Costs { build: 200_000 + 60 * bytes as u64, edit: 800, run: 500, million_steps: 20_000 }
+        } else {
+            Costs { build: 45_000 + 5 * bytes as u64, edit: 400, run: 300, million_steps: 8000 }
+        }
     }
 }
 

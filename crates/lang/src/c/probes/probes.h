@@ -6,9 +6,11 @@
 extern "C" {
 #endif
 extern unsigned faultlens_edit;
+extern int (*faultlens_main)(int, char **, char **);
 int faultlens_tick(void);
 void faultlens_at(unsigned site, int may_print);
 int faultlens_decided(int truth);
+void faultlens_turn(unsigned site);
 unsigned faultlens_enter(unsigned site);
 void faultlens_leave(unsigned *depth);
 void faultlens_unset(unsigned place);
@@ -27,6 +29,9 @@ void faultlens_value(const char *name, char kind, double real, long whole);
 #define FAULTLENS_VALUE(name, value) faultlens::show(name, value)
 #define FAULTLENS_INDEX(place, array, ...) faultlens::checked(place, faultlens::length(array, 0), (__VA_ARGS__))
 
+#define FAULTLENS_COPY(edit) \
+    static bool faultlens_chosen = faultlens_edit == edit && (faultlens_main = (decltype(faultlens_main))main)
+
 namespace faultlens {
 template <class T> void show(const char *, const T &) {}
 inline void show(const char *name, bool value) { faultlens_value(name, 'b', 0, value); }
@@ -43,7 +48,6 @@ struct Length {
     /* A string's end may be read. */
     bool is_text;
 };
-Unknown length(const volatile void *, long);
 template <class T> auto is_text(const T &text, int) -> decltype(text.c_str(), true) { return true; }
 template <class T> bool is_text(const T &, long) { return false; }
 template <class T, unsigned long N> Length length(const T (&)[N], int) { return {N, false}; }
@@ -52,7 +56,6 @@ template <class T> auto length(const T &items, int) -> decltype((void)items.fron
     return {(long)items.size(), is_text(items, 0)};
 }
 template <class T> Unknown length(const T &, long) { return {}; }
-inline Unknown length(const volatile void *, long) { return {}; }
 
 inline long checked(unsigned place, Length length, long index) {
     return length.is_text && index == length.value ? index : faultlens_index(place, length.value, index);

@@ -3,6 +3,7 @@
 enum { PLAIN_STACK = 8 << 20, SHALLOW = 64, WATCH_MILLISECONDS = 10 };
 
 unsigned faultlens_edit;
+int (*faultlens_main)(int, char **, char **);
 static int may_have_printed;
 static long printed;
 static char *stack_top;
@@ -84,10 +85,14 @@ static void on_crash(int number, siginfo_t *cause, void *context) {
 
 static void on_timer(int number) {
     static unsigned long spent;
+    static long waits;
     struct rusage usage;
     getrusage(RUSAGE_SELF, &usage);
     if ((unsigned long)usage.ru_maxrss > request.memory >> 10) stop(MEMORY_LIMIT);
-    if (number == SIGALRM || (spent += WATCH_MILLISECONDS) > request.milliseconds) stop(TIME_LIMIT);
+    if (number == SIGPROF && (spent += WATCH_MILLISECONDS) > request.milliseconds) stop(TIME_LIMIT);
+    /* A run that has not waited for anything since it last used the processor is only short of one. */
+    if (number == SIGALRM && usage.ru_nvcsw > waits) stop(TIME_LIMIT);
+    waits = usage.ru_nvcsw;
 }
 
 #ifdef __cplusplus
@@ -128,7 +133,8 @@ static void install_handlers(void) {
 
 static void begin_run(void) {
     struct itimerval busy = {{0, WATCH_MILLISECONDS * 1000}, {0, WATCH_MILLISECONDS * 1000}};
-    struct itimerval asleep = {{0, 0}, {(time_t)(1 + request.milliseconds / 1000), 900000}};
+    struct timeval patience = {(time_t)(1 + request.milliseconds / 1000), 900000};
+    struct itimerval asleep = {patience, patience};
     struct rlimit output = {request.output + 1, request.output + 1};
     setrlimit(RLIMIT_FSIZE, &output);
     setitimer(ITIMER_PROF, &busy, NULL);
@@ -174,6 +180,12 @@ int faultlens_decided(int truth) {
     if (record->current.site != NOWHERE) record->hits[record->current.site].taken += (unsigned)truth;
     faultlens_value(NULL, 'b', 0, truth);
     return truth;
+}
+
+/* A turn of a loop that shows no condition. */
+void faultlens_turn(unsigned site) {
+    faultlens_at(site, 0);
+    if (site < MAX_SITES) record->hits[site].taken++;
 }
 
 unsigned faultlens_enter(unsigned site) {

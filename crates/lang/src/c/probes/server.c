@@ -131,7 +131,7 @@ extern "C" {
 int __real_main(int count, char **arguments, char **environment);
 int __wrap_main(int count, char **arguments, char **environment) {
     (void)count, (void)arguments;
-    return __real_main(word_count, words, environment);
+    return (faultlens_main ? faultlens_main : __real_main)(word_count, words, environment);
 }
 #ifdef __cplusplus
 }

@@ -5,9 +5,10 @@ use std::collections::BTreeMap;
 use bstr::{BString, ByteSlice};
 use faultlens_core::{Edit, Span};
 
-use super::super::syntax::Syntax;
+use super::super::edits::headers;
+use super::super::syntax::{Node, Syntax};
 use super::statements::{opening, probed_body};
-use super::ticks::count_loops;
+use super::ticks::finish;
 use super::units::{Finder, Shape};
 use crate::weave::{Thread, Weave};
 use crate::{Fate, Switched};
@@ -34,12 +35,23 @@ pub fn with_switches(syntax: &Syntax, edits: &[&Edit]) -> Switched {
     let fates = edits.iter().enumerate().map(&mut place).collect();
 
     let mut weave = Weave::default();
+    let added = bstr::join(" ", edits.iter().flat_map(|edit| &edit.replacements).map(|change| &change.text));
+    weave.insert(headers::start(syntax.program), Thread::plain(headers::needed(syntax, &added)));
     for body in syntax.nodes().filter_map(probed_body) {
         weave.insert(opening(body), Thread::plain("FAULTLENS_TICK;"));
     }
     // What holds statements is wrapped first, so that it lies outside what they hold.
     let (inner, outer): (Vec<_>, Vec<_>) =
         copies.into_iter().partition(|((shape, _), _)| *shape < Shape::Rest);
+    for node in syntax
+        .nodes()
+        .filter(|node| matches!(node.kind(), "for_statement" | "while_statement" | "do_statement"))
+    {
+        let Some(body) = node.field("body").map(Node::span) else { continue };
+        if inner.iter().any(|((_, span), _)| node.span().contains(*span) && !body.contains(*span)) {
+            weave.insert(body, Thread::plain("if (FAULTLENS_TICK) ; else "));
+        }
+    }
     for ((shape, span), copies) in outer {
         let each = |after: &str| each_copy(&copies, "if (", ") {", after);
         match shape {
@@ -66,9 +78,7 @@ pub fn with_switches(syntax: &Syntax, edits: &[&Edit]) -> Switched {
         let choices = each_copy(&copies, "", &format!(" ? {cast}"), ") : ");
         weave.wrap(span, Thread::plain("(").then(choices).then(Thread::plain(cast)), Thread::plain("))"));
     }
-    let mut probed = weave.finish(syntax.program);
-    probed.program.files.iter_mut().for_each(|file| count_loops(&mut file.text));
-    Switched { probed, fates }
+    Switched { probed: finish(weave, syntax), fates }
 }
 
 /// Each copy on lines of its own, so that it may end in a comment and errors have exact columns.

@@ -1,64 +1,71 @@
 //! Makes every loop and jump count a step, those inside macros too.
 
-use bstr::ByteSlice;
+use super::super::Dialect;
+use super::super::syntax::Syntax;
+use super::super::tokens::lexer::lex;
+use crate::weave::Weave;
+use crate::{Probed, Token, TokenKind};
 
 /// Each keyword, and the macro of `probes.h` that stands in for it.
-const STAND_INS: [(&[u8], &[u8]); 3] = [(b"for", b"_Fo"), (b"while", b"_Whil"), (b"goto", b"_Got")];
+const STAND_INS: [(&str, &[u8]); 3] = [("for", b"_Fo"), ("while", b"_Whil"), ("goto", b"_Got")];
 
-pub fn count_loops(text: &mut [u8]) {
-    let is_word = |byte: u8| byte.is_ascii_alphanumeric() || byte == b'_' || !byte.is_ascii();
-    let mut at = 0;
-    while at < text.len() {
-        let rest = &text[at..];
-        let through =
-            |end: &[u8], from: usize| rest[from..].find(end).map_or(rest.len(), |n| from + n + end.len());
-        let length = match rest {
-            [b'/', b'/', ..] => through(b"\n", 2),
-            [b'/', b'*', ..] => through(b"*/", 2),
-            [b'R', b'"', raw @ ..] => {
-                let mark = raw.split_str("(").next().unwrap_or_default();
-                through(&[b")", mark, b"\""].concat(), 2)
-            }
-            [quote @ (b'"' | b'\''), ..] => {
-                let mut end = 1;
-                while rest.get(end).is_some_and(|byte| byte != quote && *byte != b'\n') {
-                    end += 1 + usize::from(rest[end] == b'\\');
-                }
-                end + 1
-            }
-            [b'0'..=b'9', ..] => rest.iter().take_while(|&&byte| is_word(byte) || byte == b'\'').count(),
-            _ => rest.iter().take_while(|&&byte| is_word(byte)).count().max(1),
-        };
-        let (token, after) = rest.split_at(length.min(rest.len()));
-        if let Some((keyword, stand_in)) = STAND_INS.iter().find(|(keyword, _)| *keyword == token)
-            && !(*keyword == b"while" && declares(after))
+pub fn finish(weave: Weave, syntax: &Syntax) -> Probed {
+    let mut probed = weave.finish(syntax.program);
+    probed.program.files.iter_mut().for_each(|file| count_loops(Dialect::of(syntax.program), &mut file.text));
+    probed
+}
+
+fn count_loops(dialect: Dialect, text: &mut [u8]) {
+    let mut tokens = Vec::new();
+    lex(dialect, text, 0, &mut tokens);
+    for (at, token) in tokens.iter().enumerate() {
+        let (stand_in, rest) =
+            (STAND_INS.iter().find(|(keyword, _)| token.word == *keyword), &tokens[at + 1..]);
+        if let Some((_, stand_in)) = stand_in
+            && !(token.word == "while" && declares(rest))
+            && !has_switch(text, rest)
         {
-            text[at..at + length].copy_from_slice(stand_in);
+            text[token.span.range()].copy_from_slice(stand_in);
         }
-        at += length;
+        // Optimising hundreds of copies would take longer than running them.
+        if token.word == "#pragma"
+            && tokens.get(at + 2).is_some_and(|name| &text[name.span.range()] == b"optimize")
+        {
+            text[tokens[at + 2].span.range()].copy_from_slice(b"ignoring");
+        }
     }
 }
 
-/// Whether a condition starts with two words, as a declaration does.
-fn declares(condition: &[u8]) -> bool {
-    let inside = condition.trim_ascii_start().strip_prefix(b"(").unwrap_or_default().trim_ascii_start();
-    let first = inside.iter().take_while(|byte| byte.is_ascii_alphanumeric() || **byte == b'_').count();
-    let rest = inside[first..].trim_ascii_start();
-    let is_operator = inside.starts_with(b"not ") || rest.starts_with(b"and ") || rest.starts_with(b"or ");
-    inside.starts_with(b"auto") || rest.first().is_some_and(u8::is_ascii_alphabetic) && !is_operator
+/// Errors inside a macro's arguments have no place of their own, so such a loop counts in its body.
+fn has_switch(text: &[u8], rest: &[Token]) -> bool {
+    let mut depth = 0;
+    let mut header = rest.iter().take_while(|token| {
+        depth += i32::from(token.word == "(") - i32::from(token.word == ")");
+        depth > 0
+    });
+    header.any(|token| &text[token.span.range()] == b"faultlens_edit")
+}
+
+/// Whether a condition starts as a declaration does.
+fn declares(condition: &[Token]) -> bool {
+    let is_type =
+        |token: &Token| matches!(token.kind, TokenKind::Name | TokenKind::Keyword) && token.word != "not";
+    matches!(condition, [_, first, second, ..] if first.word == "auto" || is_type(first) && second.kind == TokenKind::Name)
 }
 
 #[cfg(test)]
 mod tests {
+    use bstr::ByteSlice;
+
     use super::*;
 
     #[test]
     fn only_keywords_change() {
         let mut text =
-            *b"for(;1'0;) /* for */ fork(\"\\\" for\", '\"'); while (n and m) goto x; while (int a = 1);";
-        count_loops(&mut text);
+            *b"for(;1'0;) /* for */ fork(R\"(\" for)\", '\"'); while (n and m) goto x; while (int a = 1);";
+        count_loops(Dialect::Cpp, &mut text);
         let expected =
-            "_Fo(;1'0;) /* for */ fork(\"\\\" for\", '\"'); _Whil (n and m) _Got x; while (int a = 1);";
+            "_Fo(;1'0;) /* for */ fork(R\"(\" for)\", '\"'); _Whil (n and m) _Got x; while (int a = 1);";
         assert_eq!(text.as_bstr(), expected);
     }
 }

@@ -6,8 +6,8 @@ use rustc_hash::FxHashMap;
 
 use super::super::edits::survey::{Survey, Variable as Declared, is_pure, operator};
 use super::super::syntax::{Node, Syntax};
+use super::super::usage::{Access, Usage, is_sure, usage};
 use super::statements::{is_block, is_lone_body, is_sound, opening, owner, probed_body, tested};
-use super::usage::{Access, Usage, is_sure, usage};
 use crate::weave::{Thread, Weave};
 use crate::{Flow, Legend, Place, Probed, Variable};
 
@@ -37,6 +37,8 @@ enum Seat<'s> {
     Statement(Node<'s>),
     Expression(Node<'s>),
     Condition(Node<'s>),
+    /// A loop with no condition to be seen.
+    Loop(Node<'s>),
     Global,
 }
 
@@ -111,6 +113,9 @@ fn seat<'s>(site: &Site, node: Node<'s>) -> Option<Seat<'s>> {
         (_, "condition") => tested(node).map(Seat::Condition),
         (SiteKind::Declaration, "initializer") => is_sound(parent).then_some(Seat::Statement(parent)),
         (_, "initializer" | "update") => Some(Seat::Expression(node)),
+        (SiteKind::Loop, _) if node.kind().ends_with("_statement") && node.field("alternative").is_none() => {
+            is_statement(node).then_some(Seat::Loop(node))
+        }
         (SiteKind::Loop | SiteKind::Branch, _) => None,
         _ => is_statement(node).then_some(Seat::Statement(node)),
     }
@@ -122,7 +127,9 @@ fn flow(mentions: &[Mention]) -> Flow {
         let declared = mention.variable.name;
         let variable = Variable {
             name: format!("{}:{}", declared.span().file, declared.span().start),
-            is_local: mention.variable.scope.end != u32::MAX && !is_static(mention.variable),
+            is_local: mention.variable.scope.end != u32::MAX
+                && declared.kind() == "identifier"
+                && !is_static(mention.variable),
         };
         let lists = match mention.usage.access {
             _ if mention.is_declaration() => vec![&mut flow.writes],
@@ -171,7 +178,8 @@ fn watched(survey: &Survey, outline: &Outline, seats: &[Option<Seat>]) -> FxHash
             })
         };
         let is_in_sight = |used: Node| {
-            let in_macro = used.ancestors().filter_map(Node::callee).any(|callee| is_macro(callee));
+            let in_macro = used.ancestors().filter_map(Node::callee).any(|callee| is_macro(callee))
+                || used.role() == "declarator" && used != name;
             is_probed(used) && owner(used) == Some(function) && !in_macro
         };
         if is_bare
@@ -217,6 +225,13 @@ impl<'s> Prober<'s> {
             Seat::Condition(node) => {
                 (node.span(), format!("{at}, faultlens_decided(("), ") ? 1 : 0)".to_owned())
             }
+            Seat::Loop(node) => {
+                if let Some(body) = node.field("body") {
+                    let turn = format!("{{faultlens_turn({id}); {values}");
+                    self.weave.wrap(body.span(), Thread::of(id, turn), Thread::of(id, "}"));
+                }
+                (node.span(), format!("{{{at}; "), "}".to_owned())
+            }
             Seat::Global => return,
         };
         self.weave.wrap(span, Thread::of(id, before), Thread::of(id, after));
@@ -253,11 +268,7 @@ impl<'s> Prober<'s> {
     fn values(&self, mentions: &[Mention<'s>]) -> String {
         let is_written = |mention: &Mention| match mention.is_declaration() {
             true => {
-                mention
-                    .variable
-                    .declarator
-                    .parent()
-                    .is_some_and(|parent| parent.kind() == "parameter_declaration")
+                mention.variable.declarator.parent().is_some_and(|parent| parent.kind() != "declaration")
                     || mention.variable.declarator.field("value").is_some()
             }
             false => matches!(mention.usage.access, Access::Write | Access::Change),
@@ -286,9 +297,7 @@ impl<'s> Prober<'s> {
     }
 
     fn check_index(&mut self, access: Node<'s>) {
-        let only = |list: Node<'s>| list.children().next().filter(|_| list.children().count() == 1);
-        let index = access.field("index").or_else(|| only(access.field("indices")?));
-        let (Some(array), Some(index)) = (access.field("argument"), index) else { return };
+        let (Some(array), Some(index)) = (access.field("argument"), access.field("index")) else { return };
         let name = array.descendants().find(|node| node.kind() == "identifier");
         let place = self.place(access, name.and_then(|name| self.survey.variable(name)));
         let is_address = access

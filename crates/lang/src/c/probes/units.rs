@@ -146,14 +146,16 @@ impl<'s> Finder<'s> {
             _ => return None,
         };
         let text = self.edited(node.span(), changes);
-        let is_whole = !text.trim_ascii().is_empty() && self.stays_within_a_statement(changes);
+        let reading = self.read(&[b"if (", &text[..], b"\n);"].concat());
+        let is_whole =
+            reading.is_some_and(|reading| reading.count == 1) && nesting(&text) == nesting(node.text());
         let adds_a_name = matches!(shape, Shape::Value(_)) && commas(&text) > commas(node.text());
         (is_whole && !adds_a_name).then_some(Unit { shape, span: node.span(), covered: Vec::new(), text })
     }
 
     fn body(&self, node: Node, changes: &[Replacement]) -> Option<Unit> {
         let text = self.edited(node.span(), changes);
-        let reading = self.read(&text, &[node], changes)?;
+        let reading = self.read(&text)?;
         let root = self.syntax.program.file(node.span());
         let is_before_else = root.text[node.span().end as usize..].trim_ascii_start().starts_with(b"else");
         (is_sound(node) && reading.count == 1 && !reading.declares && !(reading.ends_open && is_before_else))
@@ -170,7 +172,7 @@ impl<'s> Finder<'s> {
             let span_of = |covered: &[Node]| covered.iter().map(|node| node.span()).fold(hull, joined);
             let (covered, span) = (&all[low..high], span_of(&all[low..high]));
             let text = self.edited(span, changes);
-            let reading = self.read(&text, covered, changes)?;
+            let reading = self.read(&text)?;
             let is_apart =
                 |node: &Node| is_sound(*node) && !node.kind().starts_with("preproc_") && !has_label(*node);
             if !covered.iter().all(is_apart) || !all.get(low).is_none_or(|next| is_sound(*next)) {
@@ -192,20 +194,11 @@ impl<'s> Finder<'s> {
         })
     }
 
-    /// `None` unless `text`, which `changes` made of `covered`, is whole statements.
-    fn read(&self, text: &[u8], covered: &[Node], changes: &[Replacement]) -> Option<Reading> {
-        if let [only] = covered
-            && changes
-                .iter()
-                .all(|change| only.span().start < change.span.start && change.span.end < only.span().end)
-            && matches!(only.kind(), "expression_statement" | "declaration" | "return_statement")
-            && self.stays_within_a_statement(changes)
-        {
-            return Some(Reading { count: 1, declares: self.declares(*only), ends_open: false });
-        }
+    /// `None` unless `text` is whole statements.
+    fn read(&self, text: &[u8]) -> Option<Reading> {
         let path = &self.syntax.program.files[0].path;
         let program = Program::single(path, [b"void f() {", text, b"\n}"].concat());
-        let syntax = Syntax::parse(&program);
+        let syntax = self.syntax.parse_part(&program);
         let root = syntax.roots().next().filter(|root| !root.is_broken() && root.children().count() == 1)?;
         let statements: Vec<Node> = listed(root.children().next()?.field("body")?).collect();
         // Out of place, a keyword parses as a name.
@@ -228,12 +221,7 @@ impl<'s> Finder<'s> {
         let first = statement.descendants().find(|node| node.parts().next().is_none());
         statement.kind() == "expression_statement"
             && first.is_some_and(|word| self.declaring.contains(&&**word.text()))
-            || !statement.kind().ends_with("_statement") && statement.kind() != "for_range_loop"
-    }
-
-    fn stays_within_a_statement(&self, changes: &[Replacement]) -> bool {
-        let texts = |change: &Replacement| [self.syntax.program.text(change.span), &change.text].concat();
-        changes.iter().all(|change| texts(change).find_byteset(";{}").is_none())
+            || !statement.kind().ends_with("_statement")
     }
 
     fn edited(&self, span: Span, changes: &[Replacement]) -> BString {

@@ -5,6 +5,7 @@ use std::borrow::Cow;
 use bstr::ByteSlice;
 use faultlens_core::Span;
 
+use crate::c::Dialect;
 use crate::tokens::{Token, TokenKind, UNDECLARED};
 
 /// Starts the word of a character between quotes.
@@ -13,12 +14,55 @@ pub const TEXT: char = '`';
 pub const MORE_DIGITS: char = '_';
 pub const END_OF_DIRECTIVE: &str = "<end of line>";
 
-pub const KEYWORDS: &[&str] = &[
+const KEYWORDS: &[&str] = &[
     "int", "if", "for", "return", "else", "char", "while", "void", "float", "double", "long", "break",
     "struct", "case", "const", "continue", "default", "do", "sizeof", "switch", "typedef", "unsigned",
     "short", "signed", "static", "enum", "union", "extern", "goto", "auto", "register", "volatile", "inline",
     "restrict", "_Bool",
 ];
+
+const CPP_KEYWORDS: &[&str] = &[
+    "bool",
+    "true",
+    "false",
+    "using",
+    "namespace",
+    "class",
+    "public",
+    "private",
+    "protected",
+    "template",
+    "typename",
+    "new",
+    "delete",
+    "this",
+    "nullptr",
+    "operator",
+    "constexpr",
+    "try",
+    "catch",
+    "throw",
+    "friend",
+    "virtual",
+    "explicit",
+    "override",
+    "decltype",
+    "static_cast",
+    "const_cast",
+    "dynamic_cast",
+    "reinterpret_cast",
+    "mutable",
+    "noexcept",
+    "static_assert",
+    "and",
+    "or",
+    "not",
+    "xor",
+];
+
+pub fn keywords(dialect: Dialect) -> impl Iterator<Item = &'static str> {
+    KEYWORDS.iter().chain(if dialect == Dialect::Cpp { CPP_KEYWORDS } else { &[] }).copied()
+}
 
 /// The commonest first; a longer symbol before any that it starts with.
 pub const SYMBOLS: &[&str] = &[
@@ -32,6 +76,7 @@ pub fn is_name_byte(byte: u8) -> bool {
 }
 
 struct Lexer<'a> {
+    dialect: Dialect,
     text: &'a [u8],
     file: u32,
     at: usize,
@@ -40,9 +85,9 @@ struct Lexer<'a> {
     tokens: &'a mut Vec<Token>,
 }
 
-pub fn lex(text: &[u8], file: u32, tokens: &mut Vec<Token>) {
+pub fn lex(dialect: Dialect, text: &[u8], file: u32, tokens: &mut Vec<Token>) {
     let at = if text.starts_with(b"\xEF\xBB\xBF") { 3 } else { 0 };
-    let mut lexer = Lexer { text, file, at, starts_line: true, in_directive: false, tokens };
+    let mut lexer = Lexer { dialect, text, file, at, starts_line: true, in_directive: false, tokens };
     while lexer.at < text.len() {
         lexer.step();
     }
@@ -103,12 +148,18 @@ impl<'a> Lexer<'a> {
                 }
             },
             [b'#', ..] if self.starts_line => self.directive(),
+            [b':', b':', ..] if self.dialect == Dialect::Cpp => self.push(TokenKind::Symbol, 2, "::"),
+            [b'R', b'"', raw @ ..] if self.dialect == Dialect::Cpp => {
+                let closer = [b")", raw.split_str("(").next().unwrap_or_default(), b"\""].concat();
+                let length = raw.find(&closer).map_or(rest.len(), |inside| 2 + inside + closer.len());
+                self.push(TokenKind::Directive, length, "<raw text>");
+            }
             [quote @ (b'"' | b'\''), ..] => self.quoted(*quote),
             [b'0'..=b'9', ..] | [b'.', b'0'..=b'9', ..] => self.number(),
             [first, ..] if is_name_byte(*first) => {
                 let name = &rest[..run(rest, is_name_byte)];
-                match KEYWORDS.iter().find(|keyword| keyword.as_bytes() == name) {
-                    Some(&keyword) => self.push(TokenKind::Keyword, name.len(), keyword),
+                match keywords(self.dialect).find(|keyword| keyword.as_bytes() == name) {
+                    Some(keyword) => self.push(TokenKind::Keyword, name.len(), keyword),
                     None => self.push(TokenKind::Name, name.len(), UNDECLARED),
                 }
             }
@@ -184,7 +235,10 @@ impl<'a> Lexer<'a> {
         );
         while let Some(&byte) = self.rest().first() {
             let is_exponent_sign = b"+-".contains(&byte) && b"eEpP".contains(&self.text[self.at - 1]);
-            if !(is_name_byte(byte) || byte == b'.' || is_exponent_sign) {
+            let is_separator = byte == b'\''
+                && self.dialect == Dialect::Cpp
+                && self.rest().get(1).is_some_and(u8::is_ascii_digit);
+            if !(is_separator || is_name_byte(byte) || byte == b'.' || is_exponent_sign) {
                 break;
             }
             self.push(TokenKind::Number, 1, String::from_iter([MORE_DIGITS, char::from(byte)]));

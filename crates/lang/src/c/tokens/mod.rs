@@ -11,16 +11,16 @@ use std::ops::Range;
 
 use faultlens_core::{Program, Replacement};
 
-use super::C;
+use super::Dialect;
 use crate::tokens::{TokenList, Tokens};
 
-impl Tokens for C {
+impl Tokens for Dialect {
     fn tokens(&self, program: &Program) -> TokenList {
         let mut tokens = Vec::new();
         for (number, file) in program.files.iter().enumerate().rev() {
-            lexer::lex(&file.text, number as u32, &mut tokens);
+            lexer::lex(*self, &file.text, number as u32, &mut tokens);
         }
-        let bindings = names::resolve(program, &mut tokens);
+        let bindings = names::resolve(*self, program, &mut tokens);
         TokenList { tokens, bindings }
     }
 
@@ -35,6 +35,9 @@ impl Tokens for C {
     }
 
     fn shipped_model(&self) -> &'static [u8] {
-        include_bytes!("../../../models/c.safetensors")
+        match self {
+            Self::C => include_bytes!("../../../models/c.safetensors"),
+            Self::Cpp => include_bytes!("../../../models/cpp.safetensors"),
+        }
     }
 }

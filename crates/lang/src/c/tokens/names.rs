@@ -7,7 +7,8 @@ use faultlens_core::Program;
 use rustc_hash::FxHashMap;
 
 use super::lexer::END_OF_DIRECTIVE;
-use super::library;
+use super::library::{self, Holding};
+use crate::c::Dialect;
 use crate::tokens::{Binding, Token, TokenKind, UNDECLARED};
 
 /// A sort of name, and how many numbers it has before they repeat.
@@ -53,10 +54,13 @@ struct Frame {
     base: Option<Base>,
     expects_name: bool,
     is_pointer: bool,
+    /// Whether the type is one of C++'s containers.
+    holds_many: bool,
     is_typedef: bool,
 }
 
 struct Resolver<'a> {
+    dialect: Dialect,
     program: &'a Program,
     tokens: &'a mut [Token],
     bindings: Vec<Binding>,
@@ -75,8 +79,9 @@ pub fn is_callable(word: &str) -> bool {
     word.starts_with(FUNCTION.0) || word.starts_with(PROCEDURE.0)
 }
 
-pub fn resolve(program: &Program, tokens: &mut [Token]) -> Vec<Binding> {
+pub fn resolve(dialect: Dialect, program: &Program, tokens: &mut [Token]) -> Vec<Binding> {
     let mut resolver = Resolver {
+        dialect,
         program,
         tokens,
         bindings: Vec::new(),
@@ -87,11 +92,16 @@ pub fn resolve(program: &Program, tokens: &mut [Token]) -> Vec<Binding> {
         frame: Frame::default(),
         outer: Vec::new(),
     };
-    let mut directive = None;
+    let (mut directive, mut type_end) = (None, 0);
     for index in 0..resolver.tokens.len() {
         match (resolver.tokens[index].kind, directive) {
             (TokenKind::Directive, _) if resolver.word(index) == END_OF_DIRECTIVE => directive = None,
             (TokenKind::Directive, None) => directive = Some(index),
+            (TokenKind::Name, None) if index < type_end => resolver.look_up(index),
+            (_, None) if index < type_end => {}
+            (TokenKind::Name, None) if resolver.is_library_class(index) => {
+                type_end = resolver.library_type(index)
+            }
             (TokenKind::Name, Some(start)) => resolver.name_in_directive(start, index),
             (TokenKind::Name, None) => resolver.name(index),
             (TokenKind::Keyword, None) => resolver.keyword(index),
@@ -129,9 +139,57 @@ impl<'a> Resolver<'a> {
     fn look_up(&mut self, index: usize) {
         if let Some(declaration) = self.declaration(index) {
             self.tokens[index].word = self.tokens[declaration].word.clone();
-        } else if let Some((name, _)) = library::find(self.text(index)) {
+        } else if let Some(&member) = self.fields.get(self.text(index)).filter(|_| self.is_cpp()) {
+            self.tokens[index].word = self.tokens[member].word.clone();
+        } else {
+            self.look_up_in_library(index);
+        }
+    }
+
+    fn look_up_in_library(&mut self, index: usize) {
+        if let Some((name, _)) = library::find(self.dialect, self.text(index)) {
             (self.tokens[index].word, self.tokens[index].kind) = (name.into(), TokenKind::Library);
         }
+    }
+
+    fn is_cpp(&self) -> bool {
+        self.dialect == Dialect::Cpp
+    }
+
+    fn is_library_class(&self, index: usize) -> bool {
+        let is_taken = self.declaration(index).is_some() || matches!(self.word_before(index, 1), "." | "->");
+        let is_used =
+            self.word(index + 1) == "<" || !self.frame.expects_name || self.word_before(index, 1) == "::";
+        self.is_cpp() && library::class(self.text(index)).is_some() && is_used && !is_taken
+    }
+
+    /// Takes in a type such as `vector<pair<int, int>>`, and returns the index after it.
+    fn library_type(&mut self, index: usize) -> usize {
+        self.look_up(index);
+        let (mut end, mut depth, mut base) = (index + 1, 0, Base::Other);
+        while depth > 0 || end == index + 1 && self.word(end) == "<" {
+            match self.word(end) {
+                "<" => depth += 1,
+                ">" => depth -= 1,
+                ">>" => depth -= 2,
+                "int" | "long" | "bool" => base = Base::Int,
+                "char" => base = Base::Char,
+                "double" | "float" => base = Base::Double,
+                "" | ";" | "{" | "}" => break,
+                _ => {}
+            }
+            end += 1;
+        }
+        let holding = library::class(self.text(index));
+        self.start_declaration(match holding {
+            Some(Holding::Text) => Base::Char,
+            Some(Holding::Sequence) => base,
+            _ => Base::Other,
+        });
+        self.frame.holds_many = holding != Some(Holding::Other);
+        // In a cast, a construction or `string::npos`, no name follows.
+        self.frame.expects_name = !matches!(self.word(end), "(" | "{" | "::");
+        end
     }
 
     fn number(&mut self, index: usize, (sort, numbers): Sort) {
@@ -162,6 +220,7 @@ impl<'a> Resolver<'a> {
                 self.fields.insert(self.text(index), index);
                 self.number(index, FIELD);
             }
+            None if self.is_cpp() => self.look_up_in_library(index),
             None => {}
         }
     }
@@ -194,6 +253,15 @@ impl<'a> Resolver<'a> {
         if matches!(before, "." | "->") {
             return self.field(index);
         }
+        if self.is_cpp() && matches!(before, "struct" | "class" | "typename" | "using") && after != "::" {
+            if self.declaration(index).is_none() {
+                self.declare(index, TYPE);
+            }
+            return self.look_up(index);
+        }
+        if self.is_cpp() && (after == "::" || before == "namespace") {
+            return self.look_up(index);
+        }
         if matches!(before, "struct" | "union" | "enum") {
             return self.tokens[index].word = "<tag>".into();
         }
@@ -214,7 +282,7 @@ impl<'a> Resolver<'a> {
         let is_untyped_function = word.is_empty() && is_call && starts_statement && self.outer.is_empty();
         if self.frame.expects_name || follows_declarator {
             self.declarator(index);
-        } else if is_untyped_function && library::find(self.text(index)).is_none() {
+        } else if is_untyped_function && library::find(self.dialect, self.text(index)).is_none() {
             self.declare(index, FUNCTION);
         } else {
             self.look_up(index);
@@ -227,13 +295,15 @@ impl<'a> Resolver<'a> {
 
     fn declarator(&mut self, index: usize) {
         self.frame.expects_name = false;
-        let is_many = self.frame.is_pointer || self.word(index + 1) == "[";
+        // `vector<int> a(n)` in a function makes an object.
+        let is_object = self.is_cpp() && self.frame.bracket == Bracket::Block && !self.outer.is_empty();
+        let is_many = self.frame.is_pointer || self.frame.holds_many || self.word(index + 1) == "[";
         let sort = match (self.frame.bracket, self.frame.base.unwrap_or(Base::Other)) {
             (Bracket::Fields, _) => return self.field(index),
             (Bracket::Enumerators, _) => CONSTANT,
             _ if self.frame.is_typedef => TYPE,
             (_, Base::Void) if self.word(index + 1) == "(" && !is_many => PROCEDURE,
-            _ if self.word(index + 1) == "(" => FUNCTION,
+            _ if self.word(index + 1) == "(" && !is_object => FUNCTION,
             (_, Base::Int | Base::Long) if is_many => ("ints", 6),
             (_, Base::Char) if is_many => ("chars", 6),
             (_, Base::Float | Base::Double) if is_many => ("reals", 3),
@@ -254,18 +324,20 @@ impl<'a> Resolver<'a> {
         if !(frame.expects_name && frame.base.is_some() && base == Base::Int) {
             frame.base = Some(base);
         }
-        (frame.expects_name, frame.is_pointer) = (true, false);
+        (frame.expects_name, frame.is_pointer, frame.holds_many) = (true, false, false);
     }
 
     fn keyword(&mut self, index: usize) {
         match self.word(index) {
-            "int" | "short" | "signed" | "unsigned" | "_Bool" => self.start_declaration(Base::Int),
+            "int" | "short" | "signed" | "unsigned" | "_Bool" | "bool" => self.start_declaration(Base::Int),
             "long" => self.start_declaration(Base::Long),
             "char" => self.start_declaration(Base::Char),
             "float" => self.start_declaration(Base::Float),
             "double" => self.start_declaration(Base::Double),
             "void" => self.start_declaration(Base::Void),
             "struct" | "union" | "enum" => self.start_declaration(Base::Other),
+            "class" => self.start_declaration(Base::Other),
+            "auto" if self.is_cpp() => self.start_declaration(Base::Other),
             "typedef" => self.frame.is_typedef = true,
             "if" | "for" | "while" | "do" | "switch" | "return" => self.end_declaration(),
             _ => {}
@@ -325,9 +397,10 @@ impl<'a> Resolver<'a> {
             self.close(index);
         }
         let before = self.word_before(index, 1);
+        let is_named = before == "<tag>" || self.is_cpp() && before.starts_with(TYPE.0);
         match &*word {
-            "{" => self.open(match if before == "<tag>" { self.word_before(index, 2) } else { before } {
-                "struct" | "union" => Bracket::Fields,
+            "{" => self.open(match if is_named { self.word_before(index, 2) } else { before } {
+                "struct" | "union" | "class" => Bracket::Fields,
                 "enum" => Bracket::Enumerators,
                 _ => Bracket::Block,
             }),
@@ -339,6 +412,11 @@ impl<'a> Resolver<'a> {
                 (self.frame.base, self.frame.is_typedef, self.frame.expects_name) = (base, is_typedef, true);
             }
             "(" => self.open(Bracket::Parameters),
+            // In `auto [a, b]`, each is a new name.
+            "[" if self.is_cpp() && self.frame.expects_name => {
+                self.open(Bracket::Other);
+                self.start_declaration(Base::Int);
+            }
             "[" => self.open(Bracket::Other),
             ")" | "]" if !self.in_parentheses() => {}
             ")" | "]" | "}" => self.close(index),
@@ -350,6 +428,7 @@ impl<'a> Resolver<'a> {
                 self.frame.is_pointer = false;
             }
             "*" => self.frame.is_pointer = true,
+            "&" | "&&" | "::" if self.is_cpp() => {}
             _ => self.frame.expects_name = false,
         }
     }

@@ -5,8 +5,9 @@ use std::ops::Range;
 use bstr::ByteSlice;
 use faultlens_core::{Program, Replacement, Span};
 
-use super::lexer::{END_OF_DIRECTIVE, KEYWORDS, MORE_DIGITS, SYMBOLS, TEXT, is_name_byte};
+use super::lexer::{END_OF_DIRECTIVE, MORE_DIGITS, SYMBOLS, TEXT, is_name_byte, keywords};
 use super::library;
+use crate::c::Dialect;
 use crate::tokens::{Token, TokenKind, TokenList};
 
 pub fn spell(
@@ -51,11 +52,13 @@ pub fn spell(
     if splits_number {
         return exact(word).filter(|_| is_digit && !replaced.is_empty());
     }
+    let dialect = Dialect::of(program);
     let is_fixed = is_digit
         || SYMBOLS.contains(&word)
-        || KEYWORDS.contains(&word)
+        || keywords(dialect).any(|keyword| keyword == word)
+        || word == "::" && dialect == Dialect::Cpp
         || word == "main"
-        || library::find(word.as_bytes()).is_some();
+        || library::find(dialect, word.as_bytes()).is_some();
     let text = if is_fixed {
         word.as_bytes()
     } else {

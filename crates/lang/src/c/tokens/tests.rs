@@ -1,13 +1,13 @@
 use super::*;
 
 fn words(text: impl AsRef<[u8]>) -> String {
-    let list = C.tokens(&Program::single("a.c", text.as_ref()));
+    let list = Dialect::C.tokens(&Program::single("a.c", text.as_ref()));
     list.tokens.iter().map(|token| &*token.word).collect::<Vec<_>>().join(" ")
 }
 
 fn spelled(text: &str, at: Range<usize>, word: Option<&str>) -> Option<String> {
     let program = Program::single("a.c", text);
-    let replacement = C.spell(&program, &C.tokens(&program), at, word)?;
+    let replacement = Dialect::C.spell(&program, &Dialect::C.tokens(&program), at, word)?;
     Some(program.edited(&[replacement]).files[0].text.to_string())
 }
 
@@ -82,12 +82,13 @@ fn any_bytes_give_tokens_in_order() {
             pieces[(seed >> 33) as usize % pieces.len()]
         };
         let program = Program::single("a.c", (0..24).flat_map(|_| next().to_vec()).collect::<Vec<u8>>());
-        let list = C.tokens(&program);
+        let list = Dialect::C.tokens(&program);
         assert!(list.tokens.windows(2).all(|pair| pair[0].span.end <= pair[1].span.start));
         for index in 0..list.tokens.len() {
             let edits =
                 [(index..index, Some(";")), (index..index + 1, None), (index..index + 1, Some("int0"))];
-            for edit in edits.into_iter().filter_map(|(at, word)| C.spell(&program, &list, at, word)) {
+            for edit in edits.into_iter().filter_map(|(at, word)| Dialect::C.spell(&program, &list, at, word))
+            {
                 assert!(edit.span.end as usize <= program.files[0].text.len());
             }
         }

@@ -1,8 +1,15 @@
 //! The syntax tree of a whole program. The only module that knows tree-sitter.
 
-use bstr::{BStr, ByteSlice};
+mod macros;
+mod reshape;
+
+use std::sync::LazyLock;
+
+use bstr::{BStr, BString, ByteSlice};
 use faultlens_core::{Program, Span};
 use tree_sitter::Parser;
+
+use super::{Dialect, streams};
 
 /// Deeper nodes are dropped, so that recursion over the tree cannot overflow the stack.
 const MAX_DEPTH: usize = 400;
@@ -10,9 +17,14 @@ const MAX_DEPTH: usize = 400;
 /// Nodes in pre-order, without comments, so a node's descendants follow it.
 pub struct Syntax<'p> {
     pub program: &'p Program,
+    /// The names of variables that are streams.
+    pub streams: Vec<&'p BStr>,
+    dialect: Dialect,
+    loop_macros: Vec<BString>,
     nodes: Vec<Entry>,
 }
 
+#[derive(Clone, Copy)]
 struct Entry {
     kind: &'static str,
     field: &'static str,
@@ -32,21 +44,42 @@ pub struct Node<'s> {
 
 impl<'p> Syntax<'p> {
     pub fn parse(program: &'p Program) -> Self {
-        static GRAMMAR: std::sync::LazyLock<Grammar> = std::sync::LazyLock::new(Grammar::load);
+        Self::with_macros(program, macros::loop_macros(program))
+    }
+
+    /// Some other text, read as it would be in this program.
+    pub fn parse_part<'q>(&self, part: &'q Program) -> Syntax<'q> {
+        Syntax::with_macros(part, self.loop_macros.clone())
+    }
+
+    pub fn is_cpp(&self) -> bool {
+        self.dialect == Dialect::Cpp
+    }
+
+    fn with_macros(program: &'p Program, loop_macros: Vec<BString>) -> Self {
+        static C: LazyLock<Grammar> = LazyLock::new(|| Grammar::load(tree_sitter_c::LANGUAGE.into()));
+        static CPP: LazyLock<Grammar> = LazyLock::new(|| Grammar::load(tree_sitter_cpp::LANGUAGE.into()));
+        let (dialect, mut macro_uses) = (Dialect::of(program), Vec::new());
+        let grammar: &'static Grammar = if dialect == Dialect::Cpp { &CPP } else { &C };
         let mut parser = Parser::new();
-        parser.set_language(&GRAMMAR.language).expect("the grammar matches the library");
+        parser.set_language(&grammar.language).expect("the grammar matches the library");
         let mut nodes: Vec<Entry> = Vec::new();
         for (file, number) in program.files.iter().zip(0..) {
-            let tree = parser.parse(&file.text, None).expect("parsing is never cancelled");
+            let (text, uses) = macros::masked(dialect, &file.text, &loop_macros);
+            let placed = |(start, name): (u32, Span)| {
+                (Span { file: number, start, end: start }, Span { file: number, ..name })
+            };
+            macro_uses.extend(uses.into_iter().map(placed));
+            let tree = parser.parse(&text, None).expect("parsing is never cancelled");
             let (mut cursor, mut open) = (tree.walk(), Vec::<u32>::new());
             'walk: loop {
                 let node = cursor.node();
-                let kind = GRAMMAR.kinds.get(usize::from(node.kind_id())).map_or("ERROR", String::as_str);
+                let kind = grammar.kinds.get(usize::from(node.kind_id())).map_or("ERROR", String::as_str);
                 if kind != "comment" {
                     let index = nodes.len() as u32;
                     nodes.push(Entry {
                         kind,
-                        field: &GRAMMAR.fields[cursor.field_id().map_or(0, |id| usize::from(id.get()))],
+                        field: &grammar.fields[cursor.field_id().map_or(0, |id| usize::from(id.get()))],
                         span: Span::new(number, node.byte_range()),
                         named: node.is_named(),
                         broken: node.has_error(),
@@ -65,7 +98,13 @@ impl<'p> Syntax<'p> {
                 }
             }
         }
-        Self { program, nodes }
+        let mut syntax = Self { program, streams: Vec::new(), dialect, loop_macros, nodes };
+        if syntax.is_cpp() || !macro_uses.is_empty() {
+            reshape::reshape(&mut syntax, &macro_uses);
+            let names = streams::declared(syntax.nodes());
+            syntax.streams = names.into_iter().map(|name| program.text(name).as_bstr()).collect();
+        }
+        syntax
     }
 
     /// Every node of every file, in pre-order.
@@ -86,8 +125,7 @@ struct Grammar {
 }
 
 impl Grammar {
-    fn load() -> Self {
-        let language: tree_sitter::Language = tree_sitter_c::LANGUAGE.into();
+    fn load(language: tree_sitter::Language) -> Self {
         let own = |name: Option<&str>| name.unwrap_or_default().to_owned();
         let kinds =
             (0..language.node_kind_count() as u16).map(|id| own(language.node_kind_for_id(id))).collect();
@@ -110,6 +148,10 @@ impl<'s> Node<'s> {
 
     fn at(self, index: u32) -> Self {
         Self { index, ..self }
+    }
+
+    pub fn syntax(self) -> &'s Syntax<'s> {
+        self.syntax
     }
 
     pub fn kind(self) -> &'static str {
@@ -171,13 +213,22 @@ impl<'s> Node<'s> {
 
     /// The name of the function that a call expression calls.
     pub fn callee(self) -> Option<&'s BStr> {
-        (self.kind() == "call_expression").then(|| self.field("function")).flatten().map(Node::text)
+        let function = self.field("function").filter(|_| self.kind() == "call_expression")?;
+        Some(streams::bare(function.text()).as_bstr())
+    }
+
+    /// The name of the member function that a call expression calls.
+    pub fn member_called(self) -> Option<&'s BStr> {
+        Some(self.field("function").filter(|_| self.kind() == "call_expression")?.field("field")?.text())
     }
 
     /// The name that a declarator declares.
     pub fn declared_name(self) -> Option<Self> {
         match self.kind() {
-            "identifier" | "field_identifier" | "type_identifier" => Some(self),
+            "identifier" | "field_identifier" | "type_identifier" | "operator_name" | "destructor_name" => {
+                Some(self)
+            }
+            "qualified_identifier" => self.field("name")?.declared_name(),
             "parenthesized_declarator" => self.children().next()?.declared_name(),
             _ => self.field("declarator")?.declared_name(),
         }

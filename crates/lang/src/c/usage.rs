@@ -2,13 +2,10 @@
 
 use bstr::ByteSlice;
 
-use super::super::edits::survey::{Survey, operator};
-use super::super::outline::{is_print, is_read};
-use super::super::syntax::Node;
-
-/// Members of the standard containers that change nothing.
-const OBSERVERS: &[&str] =
-    &["size", "length", "empty", "count", "find", "front", "back", "top", "at", "substr", "c_str", "compare"];
+use super::edits::survey::{Survey, is_observer, operator};
+use super::outline::{is_print, is_read};
+use super::streams::is_read_in;
+use super::syntax::Node;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Access {
@@ -44,10 +41,9 @@ pub fn usage<'s>(survey: &Survey<'s>, name: Node<'s>) -> Usage<'s> {
         ("update_expression", _) => Access::Change,
         ("pointer_expression", "&") if called_with(parent).is_some_and(is_read) => Access::Write,
         ("pointer_expression", "&") => Access::Lend,
-        ("binary_expression", ">>") if place.role() == "right" && is_stream(survey, parent) => Access::Write,
+        ("binary_expression", ">>") if is_read_in(place) => Access::Write,
         ("call_expression", _) if place.role() == "function" => {
-            let is_observer = |member: Node| OBSERVERS.iter().any(|name| member.text() == *name);
-            if place.field("field").is_none_or(is_observer) { Access::Read } else { Access::Lend }
+            if place.field("field").is_none() || is_observer(parent) { Access::Read } else { Access::Lend }
         }
         ("argument_list", _) if may_change(survey, place) => Access::Lend,
         ("init_declarator", _) if parent.field("declarator").is_some_and(is_reference) => Access::Lend,
@@ -65,17 +61,9 @@ fn called_with<'s>(argument: Node<'s>) -> Option<&'s [u8]> {
     argument.parent()?.parent()?.callee().map(|name| name.as_bytes())
 }
 
-/// Whether a chain of `>>` starts with something other than a number.
-fn is_stream<'s>(survey: &Survey<'s>, chain: Node<'s>) -> bool {
-    match chain.field("left").filter(|_| operator(chain) == ">>") {
-        Some(left) => is_stream(survey, left),
-        None => chain.text().ends_with(b"cin") || !survey.sort(chain).is_number(),
-    }
-}
-
 fn may_change<'s>(survey: &Survey<'s>, argument: Node<'s>) -> bool {
     let Some(callee) = called_with(argument).filter(|name| !is_print(name)) else { return false };
-    let name = callee.rsplit_str("::").next().unwrap_or(callee);
+    let name = callee.rsplit_str(".").next().unwrap_or(callee);
     let takes_reference = survey.variables.iter().any(|variable| {
         is_reference(variable.declarator)
             && variable
@@ -85,7 +73,7 @@ fn may_change<'s>(survey: &Survey<'s>, argument: Node<'s>) -> bool {
                 .is_some_and(|outer| outer.declared_name().is_none_or(|function| function.text() == name))
     });
     let only_reads = [&b"strlen"[..], b"strcmp", b"atoi"].contains(&name);
-    matches!(name, b"swap" | b"getline" | b"tie")
+    matches!(name, b"swap" | b"getline" | b"tie" | b"get")
         || takes_reference
         || survey.sort(argument).depth > 0 && !only_reads
 }
@@ -95,9 +83,7 @@ pub fn is_sure(node: Node, root: Node) -> bool {
     let chain = std::iter::once(node).chain(node.ancestors()).take_while(|outer| *outer != root);
     chain.into_iter().all(|part| match (part.parent().map_or("", Node::kind), part.role()) {
         ("conditional_expression", role) => role == "condition",
-        ("binary_expression", "right") => {
-            !matches!(part.parent().map_or("", operator), "&&" | "||" | "and" | "or")
-        }
+        ("binary_expression", "right") => !matches!(part.parent().map_or("", operator), "&&" | "||"),
         (kind, _) => !matches!(kind, "sizeof_expression" | "decltype"),
     })
 }

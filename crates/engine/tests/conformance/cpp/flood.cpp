@@ -1,0 +1,6 @@
+#include <iostream>
+
+int main() {
+    std::ios::sync_with_stdio(false);
+    while (true) std::cout << "again\n"; // @ends output @prints again
+}
