@@ -192,7 +192,10 @@ fn misbehave(act: &str, target: &str) -> io::Result<()> {
             write!(out, "{}", names.join(" "))
         }
         "spin" => (0..1u64 << 33).try_for_each(|turn| black_box(Ok(_ = turn))),
-        "sleep" => Ok(thread::sleep(moment)),
+        "sleep" => {
+            thread::sleep(moment);
+            Ok(())
+        }
         "allocate" => {
             let _held = black_box(vec![1u8; 64 << 20]);
             thread::sleep(Duration::from_secs(2));

@@ -9,6 +9,9 @@ const MOST_FIXED: usize = 8;
 /// The most blocks in one of an input's several cases.
 const MOST_IN_A_CASE: usize = 5;
 
+/// What a line of any number of words counts against a layout.
+const VAGUE: usize = 8;
+
 /// A place in the grammar: a row's number, and a word of its head or else [`TAIL`].
 pub type Slot = (usize, usize);
 pub const TAIL: usize = usize::MAX;
@@ -86,8 +89,24 @@ fn lines(text: &[u8]) -> Vec<Line> {
 }
 
 impl Grammar {
-    /// The simplest of a few usual layouts that fits all of `texts`. The last resort fits any text.
+    /// Long inputs are often cut short, as judges show them. So if no counts fit all, the shortest decide.
     pub fn of(texts: &[&[u8]]) -> Self {
+        let (whole, mut shortest) = (Self::fitting(texts), texts.to_vec());
+        shortest.sort_by_key(|text| text.len());
+        let has_counts = |grammar: &Self, text: &[u8]| {
+            grammar.parse(text).is_some_and(|parsed| parsed.lists.iter().any(|list| list.counter.is_some()))
+        };
+        if vagueness(&whole.0) < VAGUE {
+            return whole;
+        }
+        let counts = std::iter::successors(Some(texts.len() / 2), |count| Some(count / 2));
+        let mut partial =
+            counts.take_while(|&count| count >= 3).map(|count| Self::fitting(&shortest[..count]));
+        partial.find(|it| vagueness(&it.0) < VAGUE && has_counts(it, shortest[0])).unwrap_or(whole)
+    }
+
+    /// The simplest of a few usual layouts that fits all of `texts`. The last resort fits any text.
+    fn fitting(texts: &[&[u8]]) -> Self {
         let lines: Vec<Vec<Line>> = texts.iter().map(|text| lines(text)).collect();
         let start: Vec<Parser> =
             texts.iter().zip(&lines).map(|(text, lines)| Parser::new(text, lines)).collect();
@@ -128,7 +147,7 @@ impl Grammar {
 
 fn vagueness(blocks: &[Block]) -> usize {
     let of = |block: &Block| match block {
-        Block::Row { tail: Some(Times::Any), .. } => 8,
+        Block::Row { tail: Some(Times::Any), .. } => VAGUE,
         Block::Row { .. } => 1,
         Block::Repeat(Times::Any, inner) => 3 + vagueness(inner),
         Block::Repeat(_, inner) => vagueness(inner),
@@ -260,7 +279,19 @@ mod tests {
 
     #[test]
     fn counts_are_tied_to_what_they_count() {
-        let cases: [(&[&str], &str, &str); 7] = [
+        let cases: [(&[&str], &str, &str); 8] = [
+            (
+                &[
+                    "1\n7",
+                    "2\n1 2\n3 4",
+                    "2\n5 6\n7 8",
+                    "9\n1 2 3 4 5 6 7 8 9\n1 2...",
+                    "8\n11 22 33 44...",
+                    "7\n1 2 3 4 5 6...",
+                ],
+                "1\n1",
+                "2\n1\n1",
+            ),
             (&["3\n5 1 2\n", "2\n7 7\n"], "1\n9", "2\n9"),
             (&["2 3\n#.#\n...\n", "1 2\n##\n"], "1 1\n#", "1 2\n#"),
             (&["3\n1 2\n2 3\n", "4\n1 2\n1 3\n1 4\n"], "2\n1 2", "2\n1 2\n1 2"),

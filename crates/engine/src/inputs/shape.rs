@@ -102,7 +102,7 @@ impl Shape {
         };
         let mut tallies: BTreeMap<Rule, (usize, bool)> = BTreeMap::new();
         for text in texts {
-            let parsed = shape.grammar.parse(text).expect("the grammar was made to fit");
+            let Some(parsed) = shape.grammar.parse(text) else { continue };
             parsed
                 .words
                 .iter()

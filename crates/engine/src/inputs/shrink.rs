@@ -91,7 +91,7 @@ impl Shrinker<'_, '_> {
 
     /// Each is shorter than `word`, or a number nearer to 0.
     fn simpler(&self, slot: super::grammar::Slot, word: &[u8]) -> Vec<BString> {
-        let values = &self.shape.slots[&slot];
+        let Some(values) = self.shape.slots.get(&slot) else { return Vec::new() };
         let (Some(range), Some(value)) = (&values.range, number(word)) else {
             let is_free = !values.is_closed() && word.iter().all(u8::is_ascii_alphanumeric) && word.len() > 1;
             let (half, last) = (word.len() / 2, word.len() - 1);

@@ -53,6 +53,7 @@ fn observe_with(judge: &Judge, checker: &Checker, program: &Program, may_mend: b
     let mut verdicts = Verdicts::of(judge, &executable, tests)?;
     let made_up = made_up_failure(judge, &executable, &verdicts, &mut seen.notes)?;
     made_up.iter().try_for_each(|test| verdicts.add_if_failed(judge, &executable, test))?;
+    seen.made_up = verdicts.tests.iter().copied().filter(|test| test.made_up).cloned().collect();
     seen.notes.extend(verdicts.notes(judge));
     seen.tests = (verdicts.tests.iter().zip(&verdicts.outcomes))
         .map(|(test, outcome)| TestRecord {

@@ -21,10 +21,7 @@ fn observed(faulty: &Program, suite: Suite, options: Options) -> anyhow::Result<
 }
 
 fn made_up_input(seen: anyhow::Result<Observations>) -> String {
-    let seen = seen.unwrap();
-    let made_up =
-        seen.tests.iter().find(|test| test.made_up && !test.verdict.is_good()).expect("none was made up");
-    made_up.detail.as_ref().unwrap().input.to_string()
+    seen.unwrap().made_up_tests().first().expect("none was made up").input.stdin.to_string()
 }
 
 fn suite(tests: &[(&str, &str)]) -> Suite {

@@ -39,7 +39,8 @@ fn arguments_and_files_reach_the_program() {
 
 #[test]
 fn a_suite_that_cannot_be_used_says_what_to_do() {
-    let cases: [(&[(&str, &[u8])], &str); 5] = [
+    type Files<'a> = &'a [(&'a str, &'a [u8])];
+    let cases: [(Files, &str); 5] = [
         (&[("a.c", b"")], "no tests found"),
         (&[("tests/1.in", b"")], "add it (1.out)"),
         (&[("tests/1.in", b""), ("tests/1.out", b""), ("tests/2.out", b"")], "2.out has no input"),
