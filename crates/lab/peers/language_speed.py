@@ -32,7 +32,7 @@ PADDING = -100
 Batch = tuple[Tensor, Tensor]
 
 
-class Model(nn.Module):
+class Model(nn.Module):  # type: ignore[misc]
     """LSTM-AttM, with the weights of a faultlens model file."""
 
     def __init__(self, stored: dict[str, Tensor], memory: int) -> None:

@@ -3,7 +3,7 @@
 use anyhow::{Result, ensure};
 use faultlens_core::{
     CompilerMessage, Diagnosis, Finding, Fix, LineIndex, PartialFix, Place, Program, Reason, ReasonKind,
-    Span, Verdict,
+    Verdict,
 };
 use faultlens_lang::TokenList;
 use faultlens_model::vector::{sigmoid, softmax};
@@ -166,7 +166,7 @@ impl Checker {
     ) -> Result<Diagnosis> {
         let index = LineIndex::new(program);
         let finding = |error: &CompilerMessage| Finding {
-            place: Place::new(program, &index, error.span.unwrap_or(Span::default())),
+            place: Place::new(program, &index, error.span.unwrap_or_default()),
             message: error.text.clone(),
         };
         let errors = messages.errors.iter().map(finding).collect();
