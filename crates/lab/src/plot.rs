@@ -42,9 +42,15 @@ pub fn lines(path: &Path, [across, up]: [&str; 2], all: &[Series]) -> Result<()>
         let line = chart.draw_series(LineSeries::new(points.iter().copied(), style))?;
         line.label(name).legend(move |(x, y)| PathElement::new([(x, y), (x + 20, y)], style));
     }
+    let rises =
+        |(_, points): &Series| points.first().map(|point| point.1) < points.last().map(|point| point.1);
     let mut legend = chart.configure_series_labels();
     legend
-        .position(SeriesLabelPosition::UpperRight)
+        .position(if all.iter().all(rises) {
+            SeriesLabelPosition::LowerRight
+        } else {
+            SeriesLabelPosition::UpperRight
+        })
         .label_font(("sans-serif", 15))
         .background_style(WHITE)
         .draw()?;

@@ -49,7 +49,7 @@ pub(super) fn view(
     let mut features = Features::new(seen, evidence);
     features.leave_out(left_out);
     let circumstances = match left_out.contains(&Source::Experiments) {
-        true => Circumstances::unsearched(evidence),
+        true => Circumstances::unsearched(seen, evidence),
         false => Circumstances::new(seen, evidence),
     };
     (features, circumstances)
@@ -113,7 +113,7 @@ impl Abnr {
 
     pub(super) fn score(&self, seen: &Observations, evidence: &Evidence) -> Vec<Option<Score>> {
         let (features, circumstances) = view(seen, evidence, &self.notes.left_out);
-        let scores = self.ensemble.scores(&features.statements);
+        let scores = circumstances.favouring_the_fix(self.ensemble.scores(&features.statements));
         let chances = self.notes.calibration.chances(&circumstances, &scores);
         let lines = evidence.lines.iter().zip(chances).zip(self.effects(&features, evidence));
         let scored = lines.map(|((line, value), effects)| {

@@ -11,6 +11,8 @@ use crate::evidence::{Evidence, Signal};
 const FITTED_LINES: usize = 10;
 /// Users act on the first line, so its chance matters most.
 const FIRST_WEIGHT: f32 = 3.0;
+/// In nats.
+const FAVOUR: f32 = 0.7;
 /// No evidence is proof: another repair may be the one that the author wants.
 const SUREST: f64 = 0.99;
 
@@ -19,6 +21,7 @@ const SUREST: f64 = 0.99;
 pub struct Circumstances {
     /// How far the search got.
     outcome: &'static str,
+    tests: usize,
     /// For each line, its share of the repairs, and whether the offered fix changes it.
     lines: Vec<(f32, bool)>,
 }
@@ -28,17 +31,28 @@ impl Circumstances {
         let outcome = match &seen.search {
             search if !search.repairs.is_empty() => "repaired",
             search if !search.tallies.is_empty() => "unrepaired",
-            _ => return Self::unsearched(evidence),
+            _ => return Self::unsearched(seen, evidence),
         };
         let lines = evidence.lines.iter().map(|line| {
             let share = line.signal(Signal::RepairShare) + line.signal(Signal::BesideRepair);
             (share.min(1.0), line.signal(Signal::Fix) > 0.0)
         });
-        Self { outcome, lines: lines.collect() }
+        Self { outcome, tests: seen.tests.len(), lines: lines.collect() }
     }
 
-    pub fn unsearched(evidence: &Evidence) -> Self {
-        Self { outcome: "unsearched", lines: vec![(0.0, false); evidence.lines.len()] }
+    pub fn unsearched(seen: &Observations, evidence: &Evidence) -> Self {
+        Self {
+            outcome: "unsearched",
+            tests: seen.tests.len(),
+            lines: vec![(0.0, false); evidence.lines.len()],
+        }
+    }
+
+    /// The report is clearer if its first line is one that its fix changes, so those win close calls.
+    pub fn favouring_the_fix(&self, mut scores: Vec<f32>) -> Vec<f32> {
+        let fixed = scores.iter_mut().zip(&self.lines).filter(|(_, (_, is_fixed))| *is_fixed);
+        fixed.for_each(|(score, _)| *score += FAVOUR);
+        scores
     }
 
     /// The lines from the best down, each with its number and its features.
@@ -56,8 +70,10 @@ impl Circumstances {
             let odds = (share / (1.02 - share)).ln();
             let features = [
                 (format!("{place}, {}", self.outcome), 1.0),
+                (format!("{place}, {}: share", self.outcome), share),
                 (format!("{place}: odds"), odds),
                 (format!("{}: odds", self.outcome), odds),
+                (format!("{place}: tests"), (self.tests.clamp(1, 60) as f32 / 8.0).ln()),
                 (format!("{place}: share of repairs"), repairs),
                 (format!("{place}: in the fix"), f32::from(is_fixed)),
                 (format!("{place}: one of several"), repairs * lines_changed.clamp(1.0, 4.0).ln()),
@@ -115,7 +131,8 @@ mod tests {
     #[test]
     fn two_lines_that_are_both_faulty_nine_times_in_ten_each_get_that_chance() {
         let lines = vec![(1.0, true), (1.0, true), (0.0, false), (0.0, false)];
-        let (circumstances, scores) = (Circumstances { outcome: "repaired", lines }, [5.0, 4.0, 0.0, 0.0]);
+        let (circumstances, scores) =
+            (Circumstances { outcome: "repaired", tests: 3, lines }, [5.0, 4.0, 0.0, 0.0]);
         let mut decisions = circumstances.decisions(&scores, &[true, true, false, false], 90.0);
         decisions.extend(circumstances.decisions(&scores, &[false, false, true, false], 10.0));
         let chances = Calibration::default().fitted(&decisions, 0.01).chances(&circumstances, &scores);

@@ -3,7 +3,7 @@
 use faultlens_core::ReasonKind;
 use serde::{Deserialize, Serialize};
 
-use crate::{Findings, Observations};
+use crate::{Findings, Observations, Repair};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
@@ -59,6 +59,8 @@ impl Source {
 /// The ways in which users' runs give less evidence than a quick C program with good tests does.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Thinning {
+    /// Each repair fails some test of a large suite, or could not be tried on them all.
+    NoConfirmation,
     /// The search stopped after the commonest single edits.
     FewExperiments,
     NoExperiments,
@@ -71,16 +73,31 @@ pub enum Thinning {
 
 /// Edits up to this cost are the first that the search tries.
 const COMMON_COST: f32 = 3.05;
+/// About the distance that one failing test of many leaves.
+const NEAR_MISS: f32 = 0.08;
 
 impl Thinning {
-    pub const ALL: [Self; 5] =
-        [Self::FewExperiments, Self::NoExperiments, Self::NoPassingTest, Self::CoverageOnly, Self::NoRun];
+    pub const ALL: [Self; 6] = [
+        Self::NoConfirmation,
+        Self::FewExperiments,
+        Self::NoExperiments,
+        Self::NoPassingTest,
+        Self::CoverageOnly,
+        Self::NoRun,
+    ];
 
     pub fn apply(self, seen: &Observations) -> Observations {
         let mut seen = seen.clone();
+        if self == Self::NoConfirmation {
+            let search = &mut seen.search;
+            let near = search.repairs.drain(..).map(|repair| Repair { distance: NEAR_MISS, ..repair });
+            search.advances.splice(..0, near);
+            search.fix = None;
+            return seen;
+        }
         if self == Self::FewExperiments {
             let search = &mut seen.search;
-            let is_common = |repair: &crate::Repair| repair.parts.len() == 1 && repair.cost() < COMMON_COST;
+            let is_common = |repair: &Repair| repair.parts.len() == 1 && repair.cost() < COMMON_COST;
             search.experiments.retain(|experiment| experiment.edit.cost < COMMON_COST);
             search.repairs.retain(is_common);
             search.advances.retain(is_common);

@@ -122,7 +122,12 @@ impl Recipe<'_> {
 
         let scored: Vec<(&Example, Vec<f32>)> = examples
             .par_iter()
-            .map(|it| (it, network.scores(&members[folds[it.case]], &lesson(it))))
+            .map(|it| {
+                (
+                    it,
+                    it.circumstances.favouring_the_fix(network.scores(&members[folds[it.case]], &lesson(it))),
+                )
+            })
             .collect();
         let decisions =
             scored.iter().flat_map(|(it, scores)| it.circumstances.decisions(scores, &it.faulty, it.weight));
@@ -179,7 +184,7 @@ impl Recipe<'_> {
     /// The epochs are fixed: stopping by the held-out problems would flatter the figures for them.
     fn schedule(&self) -> Schedule {
         let (epochs, rate) = if self.start.is_some() { (12, 0.002) } else { (8, 0.01) };
-        let adam = AdamSettings { weight_decay: 0.1, max_norm: 5.0, ..AdamSettings::default() };
+        let adam = AdamSettings { weight_decay: 0.2, max_norm: 5.0, ..AdamSettings::default() };
         Schedule { epochs, patience: epochs, batch: 16, rate, dropout: 0.2, adam, seed: self.seed }
     }
 }

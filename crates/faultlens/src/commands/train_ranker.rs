@@ -8,7 +8,7 @@ use faultlens_engine::rank::{Abnr, Label, Labelled, MEMBERS, Recipe};
 use faultlens_engine::{self as engine, Event, Judge, Progress};
 
 use crate::job::Setup;
-use crate::report::wording::{count, percent};
+use crate::report::wording::count;
 use crate::terminal::{self, ProgressBar};
 use crate::{Status, output_file};
 
@@ -69,10 +69,10 @@ pub fn run(args: Args) -> Result<Status> {
     trained.ranker.save(&args.output)?;
     let first = |rankings: Vec<Vec<_>>| {
         let hits = cases.iter().zip(rankings).map(|(case, ranking)| case.placing(&ranking).within(1));
-        percent(hits.sum::<f64>() / cases.len() as f64)
+        format!("{:.0}%", 100.0 * hits.sum::<f64>() / cases.len() as f64)
     };
     terminal::say(&format!(
-        "learned from {}; a faulty line comes first in {} of those held out, and did in {}",
+        "learned from {}; a faulty line comes first in {} of those held out, against {} before",
         count(cases.len(), "program"),
         first(trained.held_out),
         first(cases.iter().map(|case| case.ranked(before)).collect()),

@@ -9,5 +9,7 @@ pub mod language_paper;
 pub mod language_speed;
 pub mod language_sweep;
 pub mod ranker_model;
+pub mod ranker_paper;
 pub mod ranker_record;
+pub mod ranker_study;
 pub mod verdicts;

@@ -40,7 +40,8 @@ pub fn run(args: Args) -> Result<()> {
     for folder in &args.recordings {
         let sides: &[Side] = if args.own_split { &[Side::Train, Side::Test] } else { &[Side::Test] };
         let set = DataSet::read(folder, sides)?;
-        let rankers = Ranker::all().filter(|it| !matches!(it, Ranker::Formula(Formula::DStar | Formula::Op2)));
+        let rankers =
+            Ranker::all().filter(|it| !matches!(it, Ranker::Formula(Formula::DStar | Formula::Op2)));
         let mut rankers: Vec<_> = rankers.map(|ranker| (ranker.name().to_owned(), ranker)).collect();
         for (name, left_out) in [("abnr", &[][..]), ("abnr-paper", &Source::BEYOND_PAPER)] {
             if args.own_split {
@@ -68,7 +69,8 @@ fn compare(results: &Results) {
         Table::new(&["ranker", "Top-1", "Top-3", "Top-5", "Top-10", "examined", "to the last", "EXAM", "p"]);
     for (name, measures) in results {
         let pairs = measures.0.iter().zip(&results[0].1.0);
-        let more: Vec<f64> = pairs.map(|(own, first)| own.placing.examined() - first.placing.examined()).collect();
+        let more: Vec<f64> =
+            pairs.map(|(own, first)| own.placing.examined() - first.placing.examined()).collect();
         let mut row = vec![name.clone()];
         row.extend([1, 3, 5, 10].map(|count| measures.top(count)));
         row.extend([
@@ -109,6 +111,7 @@ fn exam_curves(path: &Path, results: &Results) -> Result<()> {
         let found = |share: f64| 100.0 * measures.mean(|placing| f64::from(u8::from(exam(placing) <= share)));
         (name.clone(), (0..=60).map(f64::from).map(|share| (share, found(share))).collect())
     };
-    let curves: Vec<_> = results.iter().filter(|(name, _)| PLOTTED.contains(&name.as_str())).map(curve).collect();
+    let curves: Vec<_> =
+        results.iter().filter(|(name, _)| PLOTTED.contains(&name.as_str())).map(curve).collect();
     plot::lines(path, ["code examined (%)", "faults found (%)"], &curves)
 }

@@ -56,10 +56,15 @@ fn on_test(ranker: &Ranker, sets: &[&DataSet]) -> Measures {
 }
 
 fn layers(sets: &[&DataSet]) -> Result<()> {
-    let depths = [("a weighted sum", Depth::Linear), ("with attention", Depth::Attention), ("with aggregation too", Depth::Aggregation)];
+    let depths = [
+        ("a weighted sum", Depth::Linear),
+        ("with attention", Depth::Attention),
+        ("with aggregation too", Depth::Aggregation),
+    ];
     let mut recipes = Vec::new();
     for (features, left_out) in [("all features", &[][..]), ("the paper's", &Source::BEYOND_PAPER)] {
-        let recipe = |(name, depth)| (format!("{features}: {name}"), Recipe { depth, left_out, ..Recipe::default() });
+        let recipe =
+            |(name, depth)| (format!("{features}: {name}"), Recipe { depth, left_out, ..Recipe::default() });
         recipes.extend(depths.map(recipe));
     }
     compare("model", recipes, sets)
@@ -67,7 +72,8 @@ fn layers(sets: &[&DataSet]) -> Result<()> {
 
 /// Experiments hide what the rest is worth, so each kind is also taken away where there are none.
 fn evidence(sets: &[&DataSet]) -> Result<()> {
-    let others = Source::IN_PAPER.into_iter().chain(Source::BEYOND_PAPER).filter(|it| *it != Source::Experiments);
+    let others =
+        Source::IN_PAPER.into_iter().chain(Source::BEYOND_PAPER).filter(|it| *it != Source::Experiments);
     for base in [vec![], vec![Source::Experiments]] {
         let more = others.clone().map(|source| [&base[..], &[source]].concat());
         let lists: Vec<Vec<Source>> = [base.clone()].into_iter().chain(more).collect();
@@ -83,11 +89,13 @@ fn evidence(sets: &[&DataSet]) -> Result<()> {
 
 /// On the `train` side's held-out problems, by which choices are made, and then on the `test` side.
 fn compare(heading: &str, recipes: Vec<(String, Recipe)>, sets: &[&DataSet]) -> Result<()> {
-    let mut table = Table::new(&[heading, "held out: first", "in 3", "examined", "test: first", "in 3", "examined"]);
+    let mut table =
+        Table::new(&[heading, "held out: first", "in 3", "examined", "test: first", "in 3", "examined"]);
     for (name, recipe) in recipes {
         let (weights, held_out) = train(recipe, sets)?;
         let real = sets.iter().zip(&held_out).filter(|(set, _)| !set.test.is_empty());
-        let both = [Measures::pooled(real.map(|(_, it)| it)), on_test(&Ranker::Trained(weights.into()), sets)];
+        let both =
+            [Measures::pooled(real.map(|(_, it)| it)), on_test(&Ranker::Trained(weights.into()), sets)];
         let figures = both.iter().flat_map(|it| [it.top(1), it.top(3), it.examined()]);
         table.row(&[name].into_iter().chain(figures).collect::<Vec<_>>());
     }
@@ -96,14 +104,17 @@ fn compare(heading: &str, recipes: Vec<(String, Recipe)>, sets: &[&DataSet]) -> 
 }
 
 fn unseen(sets: &[&DataSet], tested: &[&DataSet]) -> Result<()> {
-    let mut table = Table::new(&["data set", "first, trained on", "first, left out", "calibration error, left out"]);
+    let mut table =
+        Table::new(&["data set", "first, trained on", "first, left out", "calibration error, left out"]);
     for set in tested {
         // Faults planted in a set's programs are left out with it.
-        let shares_a_problem =
-            |other: &DataSet| other.train.iter().any(|case| set.train.iter().any(|own| own.problem == case.problem));
+        let shares_a_problem = |other: &DataSet| {
+            other.train.iter().any(|case| set.train.iter().any(|own| own.problem == case.problem))
+        };
         let others: Vec<&DataSet> = sets.iter().copied().filter(|other| !shares_a_problem(other)).collect();
         let (weights, _) = train(Recipe::default(), &others)?;
-        let [known, new] = [Ranker::Abnr, Ranker::Trained(weights.into())].map(|it| Measures::of(&it, &set.test));
+        let [known, new] =
+            [Ranker::Abnr, Ranker::Trained(weights.into())].map(|it| Measures::of(&it, &set.test));
         table.row(&[set.name.clone(), known.top(1), new.top(1), new.calibration_error()]);
     }
     table.print();
@@ -111,7 +122,14 @@ fn unseen(sets: &[&DataSet], tested: &[&DataSet]) -> Result<()> {
 }
 
 fn thin(sets: &[&DataSet]) {
-    let mut table = Table::new(&["evidence", "abnr: first", "in 3", "calibration error", "weighted: first", "ochiai: first"]);
+    let mut table = Table::new(&[
+        "evidence",
+        "abnr: first",
+        "in 3",
+        "calibration error",
+        "weighted: first",
+        "ochiai: first",
+    ]);
     for thinning in Thinning::ALL {
         let thinned = sets.iter().flat_map(|set| &set.test).map(|case| Labelled {
             seen: thinning.apply(&case.seen),
@@ -122,7 +140,14 @@ fn thin(sets: &[&DataSet]) {
         let cases: Vec<Labelled> = thinned.collect();
         let rankers = [Ranker::Abnr, Ranker::Weighted, Ranker::Formula(faultlens_engine::Formula::Ochiai)];
         let [abnr, weighted, ochiai] = rankers.map(|ranker| Measures::of(&ranker, &cases));
-        table.row(&[format!("{thinning:?}"), abnr.top(1), abnr.top(3), abnr.calibration_error(), weighted.top(1), ochiai.top(1)]);
+        table.row(&[
+            format!("{thinning:?}"),
+            abnr.top(1),
+            abnr.top(3),
+            abnr.calibration_error(),
+            weighted.top(1),
+            ochiai.top(1),
+        ]);
     }
     table.print();
 }

@@ -18,8 +18,11 @@ pub fn repeated(seen: &Observations, copies: u32) -> Observations {
             guard: site.guard.map(|guard| guard + sites),
             ..site.clone()
         }));
-        long.outline.functions.extend(outline.functions.iter().map(|it| Function { span: moved(it.span), ..it.clone() }));
-        long.surprises.extend(seen.surprises.iter().map(|it| Surprise { span: moved(it.span), ..it.clone() }));
+        long.outline
+            .functions
+            .extend(outline.functions.iter().map(|it| Function { span: moved(it.span), ..it.clone() }));
+        long.surprises
+            .extend(seen.surprises.iter().map(|it| Surprise { span: moved(it.span), ..it.clone() }));
         for (test, first) in long.tests.iter_mut().zip(&seen.tests) {
             test.coverage.extend(first.coverage.iter().map(|hits| Hits { site: hits.site + sites, ..*hits }));
         }

@@ -1,5 +1,7 @@
 //! What the commands about the ranker share.
 
+pub mod copies;
 pub mod measures;
 pub mod planting;
 pub mod recordings;
+pub mod wilcoxon;

@@ -97,6 +97,18 @@ pub(super) fn add(table: &mut Table, edges: &[Edge], snippets: &[u32]) {
     });
     table.add("in a function", Source::Relations, |row| f32::from(snippets[row] > 0));
 
+    // A crash may be due to a declaration that the line names, or to a size that the declaration names.
+    let blame = |row: usize| lines[row].signal(Signal::Fault).max(lines[row].signal(Signal::Stack));
+    let mut blamed: Vec<f32> = (0..rows).map(blame).collect();
+    for name in ["declares for a fault", "defines for a fault"] {
+        let mut named = vec![0.0f32; rows];
+        for edge in edges.iter().filter(|edge| edge.relation == Relation::Naming as u32) {
+            named[edge.from as usize] = named[edge.from as usize].max(blamed[edge.to as usize]);
+        }
+        table.add(name, Source::Faults, |row| named[row]);
+        blamed = (0..rows).map(|row| named[row].max(lines[row].signal(Signal::DeclaresOverrun))).collect();
+    }
+
     // A wrong condition or call runs in passing tests too; what it leads to may not.
     let ochiai = table.signals(Signal::Ochiai);
     let top = ochiai.iter().copied().fold(0.0, f32::max);

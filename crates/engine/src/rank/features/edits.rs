@@ -74,7 +74,8 @@ struct Touched {
     weights: [f32; 2],
     /// The weight of the best alone, under the slower decay.
     best: f32,
-    /// Summed by weight.
+    /// How nearly they repair the program. This and the next are summed by weight.
+    nearness: f32,
     description: [f32; DESCRIBED],
 }
 
@@ -94,6 +95,7 @@ fn add_changes(table: &mut Table, changes: &[&Repair], best: f32, is_repaired: b
             let line = &mut lines[row];
             (line.count, line.best) = (line.count + 1, line.best.max(weights[0]));
             (0..2).for_each(|at| line.weights[at] += weights[at]);
+            line.nearness += weights[0] * (-5.0 * change.distance).exp();
             let description = describe(table.seen, part, touch, change);
             line.description.iter_mut().zip(description).for_each(|(sum, value)| *sum += weights[0] * value);
         }
@@ -115,6 +117,9 @@ fn add_changes(table: &mut Table, changes: &[&Repair], best: f32, is_repaired: b
         put("share by tests", &|line| line.weights[0] / totals[0] * tests);
         put("share by ease", &|line| line.weights[0] / totals[0] * (-0.2 * best).exp());
     }
+    table.add("advance nearness", Source::Experiments, |row| {
+        f32::from(!is_repaired) * lines[row].nearness / totals[0]
+    });
     let names = KINDS.iter().map(|kind| format!("{kind:?}")).chain(TRAITS.map(String::from));
     let trust = if is_repaired { 1.0 } else { 0.5 };
     for (at, name) in names.enumerate() {

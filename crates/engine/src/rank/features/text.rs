@@ -106,5 +106,10 @@ fn add_form(table: &mut Table) {
     let mut copies: FxHashMap<&[u8], u32> = FxHashMap::default();
     lines.iter().for_each(|line| *copies.entry(seen.program.text(line.span)).or_default() += 1);
     table.add("repeated", Source::Form, |row| f32::from(copies[seen.program.text(lines[row].span)] > 1));
+    // A long number is often a limit, and limits are often too small.
+    table.add("long number", Source::Form, |row| {
+        let numbers = seen.program.text(lines[row].span).split(|byte| !byte.is_ascii_digit());
+        numbers.map(<[u8]>::len).max().unwrap_or(0).clamp(1, 4) as f32
+    });
     table.add("position", Source::Form, |row| row as f32 / lines.len() as f32);
 }
