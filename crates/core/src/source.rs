@@ -126,6 +126,14 @@ impl LineIndex {
         Span { file: line.file, start: starts[number - 1], end: starts[number] }
     }
 
+    /// The bytes of `line` without the white space around them.
+    pub fn code(&self, program: &Program, line: Line) -> Span {
+        let whole = self.span(line);
+        let text = program.text(whole).trim_ascii_end();
+        let end = whole.start + text.len() as u32;
+        Span { start: end - text.trim_ascii_start().len() as u32, end, ..whole }
+    }
+
     /// The column, in characters from 1, at which `span` starts.
     pub fn column(&self, program: &Program, span: Span) -> u32 {
         let before = program.text(Span { end: span.start, ..self.span(self.line(span)) });

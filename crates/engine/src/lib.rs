@@ -4,6 +4,7 @@
 
 pub mod bench;
 pub mod check;
+mod coverage;
 mod diagnose;
 mod doctor;
 pub mod evidence;
@@ -14,6 +15,7 @@ mod observations;
 mod observe;
 mod options;
 mod progress;
+mod project;
 pub mod rank;
 mod recording;
 mod reference;
@@ -22,15 +24,17 @@ mod sources;
 mod suite;
 
 pub use check::{CheckOptions, Checker};
+pub use coverage::observe_coverage;
 pub use diagnose::diagnose;
 pub use doctor::{Check, doctor, is_confined};
 pub use files::{natural_order, normalised, tidy};
 pub use inputs::Varier;
 pub use judge::{Build, Compiler, Executable, Judge, Outcome};
 pub use observations::*;
-pub use observe::observe;
+pub use observe::{observe, observe_project};
 pub use options::{Effort, Options};
 pub use progress::{Cancelled, Event, Progress, Silent};
+pub use project::Project;
 pub use rank::{Formula, Ranker, Score};
 pub use reference::{Reference, complete_suite};
 pub use sources::{load_program, load_references, load_unsaved_program, source_files};

@@ -13,6 +13,9 @@ pub struct Observations {
     pub language: String,
     pub program: Program,
     pub outline: Outline,
+    /// In order, the files that hold test code. They are followed, but never blamed or edited.
+    #[serde(default)]
+    pub test_files: Vec<u32>,
     /// The plain build's errors and warnings.
     pub messages: Vec<CompilerMessage>,
     /// Empty if the program does not compile.
@@ -33,6 +36,7 @@ impl Observations {
             language: language.to_owned(),
             program,
             outline,
+            test_files: Vec::new(),
             messages: Vec::new(),
             tests: Vec::new(),
             search: Findings::default(),
@@ -49,6 +53,10 @@ impl Observations {
             return Verdict::CompileError;
         }
         self.failing().next().map_or(Verdict::Accepted, |test| test.verdict)
+    }
+
+    pub fn is_test_code(&self, span: Span) -> bool {
+        self.test_files.binary_search(&span.file).is_ok()
     }
 
     pub fn failing(&self) -> impl Iterator<Item = &TestRecord> {
@@ -102,6 +110,28 @@ pub struct Detail {
     pub chain: Vec<(SiteId, Option<String>)>,
     /// Pairs of a site and another that read its value, each once.
     pub flows: Vec<(SiteId, SiteId)>,
+}
+
+impl Detail {
+    /// How much is kept of an input or an output.
+    pub(crate) const KEPT_BYTES: usize = 4000;
+
+    /// For a test that checks itself, before it is followed. What it said last tells most.
+    pub(crate) fn of_check(said: &[u8], end: End) -> Self {
+        Self {
+            input: BString::default(),
+            expected: None,
+            output: said[said.len().saturating_sub(Self::KEPT_BYTES)..].into(),
+            end,
+            difference: None,
+            prints: Vec::new(),
+            culprit: None,
+            last_print: None,
+            slice: Vec::new(),
+            chain: Vec::new(),
+            flows: Vec::new(),
+        }
+    }
 }
 
 /// Where the output parts from the expected one.

@@ -36,3 +36,10 @@ pub struct Options {
     /// The words of a command that prints an input, given a seed as its last argument.
     pub generator: Option<Vec<String>>,
 }
+
+impl Options {
+    /// The share of the time limit `whole` that every test gets first, so that an endless loop is paid for once.
+    pub(crate) fn first_limit(&self, whole: Duration) -> Duration {
+        if self.effort == Effort::Deep || self.whole_limit_for_each_test { whole } else { whole / 20 }
+    }
+}

@@ -5,7 +5,9 @@ use std::path::{Path, PathBuf};
 use anyhow::Result;
 use clap::ValueHint;
 use faultlens_core::{Diagnosis, Program};
-use faultlens_engine::{self as engine, Observations, Options, Progress, Suite, SuiteOptions};
+use faultlens_engine::{
+    self as engine, Formula, Observations, Options, Progress, Project, Ranker, Suite, SuiteOptions,
+};
 use faultlens_lang::Language;
 
 use crate::flags::{RunFlags, TestFlags};
@@ -23,14 +25,17 @@ pub struct Setup {
 impl Setup {
     /// The tests of the program at `source`, or else the one `input`.
     pub fn suite(&self, source: &Path, input: Option<&Path>) -> Result<Suite> {
-        let options = SuiteOptions {
+        Suite::load(source, &self.suite_options(input))
+    }
+
+    fn suite_options(&self, input: Option<&Path>) -> SuiteOptions {
+        SuiteOptions {
             tests: self.tests.tests.clone(),
             input: input.map(Path::to_owned),
             float_tolerance: self.run.float_tolerance,
             checker: self.tests.checker.clone(),
             has_reference: !self.tests.reference.is_empty(),
-        };
-        Suite::load(source, &options)
+        }
     }
 
     pub fn options(&self, language: &dyn Language) -> Result<Options> {
@@ -43,12 +48,18 @@ impl Setup {
     }
 }
 
-/// One program to diagnose.
+/// One program or project to diagnose.
 #[derive(clap::Args, Clone)]
 pub struct Job {
-    /// The source file
-    #[arg(value_hint = ValueHint::FilePath)]
+    /// The source file, or the project's folder
+    #[arg(value_hint = ValueHint::AnyPath)]
     pub path: PathBuf,
+    /// Run nothing, and rank from each test's coverage: LCOV files or GZoltar's matrix.txt
+    #[arg(long, value_name = "FILE|DIR", conflicts_with_all = ["tests", "input", "reference"], help_heading = "Tests")]
+    pub coverage: Vec<PathBuf>,
+    /// The results of those tests, in JUnit XML [default: found among the coverage]
+    #[arg(long, value_name = "FILE|DIR", requires = "coverage", help_heading = "Tests")]
+    pub junit: Vec<PathBuf>,
     /// One input with no expected output, to explain a crash or a hang
     #[arg(long, value_name = "FILE", conflicts_with = "tests", help_heading = "Tests")]
     pub input: Option<PathBuf>,
@@ -62,7 +73,7 @@ pub struct Job {
     pub setup: Setup,
 }
 
-/// All that a job reads from disk.
+/// One program, with all that is needed to test it.
 #[derive(Clone)]
 pub struct Inputs {
     pub program: Program,
@@ -71,21 +82,65 @@ pub struct Inputs {
     pub options: Options,
 }
 
+/// All that a job reads from disk.
+#[derive(Clone)]
+pub enum Subject {
+    Program(Inputs),
+    Project(Project, Options),
+    Coverage(Observations),
+}
+
+impl PartialEq for Subject {
+    fn eq(&self, other: &Self) -> bool {
+        match (self, other) {
+            (Self::Program(one), Self::Program(other)) => {
+                (&one.program, &one.suite, &one.options.references)
+                    == (&other.program, &other.suite, &other.options.references)
+            }
+            (Self::Project(one, _), Self::Project(other, _)) => one == other,
+            (Self::Coverage(one), Self::Coverage(other)) => one == other,
+            _ => false,
+        }
+    }
+}
+
 impl Job {
-    pub fn load(&self) -> Result<Inputs> {
-        let (program, language) = engine::load_program(&self.path)?;
-        let suite = self.setup.suite(&self.path, self.input.as_deref())?;
+    pub fn load(&self) -> Result<Subject> {
+        let (path, setup, input) = (&self.path, &self.setup, self.input.as_deref());
+        let subject = if !self.coverage.is_empty() {
+            Subject::Coverage(engine::observe_coverage(path, &self.coverage, &self.junit)?)
+        } else if path.is_dir() {
+            let project = Project::load(path, &setup.suite_options(input))?;
+            let options = setup.options(project.language)?;
+            Subject::Project(project, options)
+        } else {
+            let (program, language) = engine::load_program(path)?;
+            let suite = setup.suite(path, input)?;
+            Subject::Program(Inputs { program, language, suite, options: setup.options(language)? })
+        };
         self.save_tests.as_deref().map(saved_tests::check_folder).transpose()?;
         if let Some(path) = &self.record {
             output_file::check(path, "a recording", Observations::is_recording)?;
         }
-        Ok(Inputs { program, language, suite, options: self.setup.options(language)? })
+        Ok(subject)
     }
 
     /// Takes `progress` in order to end it before anything is printed.
-    pub fn run(&self, inputs: Inputs, progress: impl Progress) -> Result<(Program, Diagnosis)> {
-        let Inputs { program, language, suite, options } = inputs;
-        let observations = engine::observe(language, &program, suite, &options, &progress)?;
+    pub fn run(&self, subject: Subject, progress: impl Progress) -> Result<(Program, Diagnosis)> {
+        let mut ranker = self.setup.run.options().ranker;
+        let observations = match subject {
+            Subject::Program(Inputs { program, language, suite, options }) => {
+                engine::observe(language, &program, suite, &options, &progress)?
+            }
+            Subject::Project(project, options) => engine::observe_project(&project, &options, &progress)?,
+            Subject::Coverage(observations) => {
+                // The default ranker has never seen lines without their syntax.
+                if ranker.name() == Ranker::default().name() {
+                    ranker = Ranker::Formula(Formula::Ochiai);
+                }
+                observations
+            }
+        };
         drop(progress);
         self.record.as_deref().map(|path| observations.save(path)).transpose()?;
         if let Some(folder) = &self.save_tests {
@@ -94,6 +149,7 @@ impl Job {
                 terminal::say(&format!("a made-up test is in {}", path.display()));
             }
         }
-        Ok((program, engine::diagnose(&observations, &options.ranker)))
+        let diagnosis = engine::diagnose(&observations, &ranker);
+        Ok((observations.program, diagnosis))
     }
 }

@@ -11,7 +11,7 @@ use std::time::{Duration, Instant};
 use anyhow::Result;
 use faultlens_core::{Diagnosis, Program};
 
-use crate::job::{Inputs, Job};
+use crate::job::{Job, Subject};
 use crate::terminal::{self, ProgressBar};
 
 const POLL: Duration = Duration::from_millis(200);
@@ -23,7 +23,7 @@ const CLEAR_SCREEN: &str = "\x1b[H\x1b[2J";
 pub fn watch(job: &Job, show: impl Fn(&Program, &Diagnosis) -> Result<()>) -> Result<()> {
     while !terminal::is_output_closed() {
         let inputs = job.load();
-        let seen = inputs.as_ref().map(Inputs::clone).map_err(|error| format!("{error:#}"));
+        let seen = inputs.as_ref().map(Subject::clone).map_err(|error| format!("{error:#}"));
         let outdated = Arc::new(AtomicBool::new(false));
         thread::scope(|scope| {
             scope.spawn(|| wait_for_change(job, &seen, &outdated));
@@ -56,21 +56,22 @@ fn present(
     Ok(())
 }
 
-fn wait_for_change(job: &Job, seen: &Result<Inputs, String>, outdated: &AtomicBool) {
+fn wait_for_change(job: &Job, seen: &Result<Subject, String>, outdated: &AtomicBool) {
     let mut next_reading = Instant::now();
     while !outdated.load(Ordering::Relaxed) {
         thread::sleep(POLL);
-        let is_edited =
-            |seen: &Inputs| !faultlens_engine::load_program(&job.path).is_ok_and(|now| now.0 == seen.program);
+        let is_edited = |seen: &Subject| match seen {
+            Subject::Program(seen) => {
+                !faultlens_engine::load_program(&job.path).is_ok_and(|now| now.0 == seen.program)
+            }
+            _ => false,
+        };
         let start = Instant::now();
         if start < next_reading && !seen.as_ref().is_ok_and(is_edited) {
             continue;
         }
         let is_same = match (job.load(), seen) {
-            (Ok(now), Ok(seen)) => {
-                (now.program == seen.program && now.suite == seen.suite)
-                    && now.options.references == seen.options.references
-            }
+            (Ok(now), Ok(seen)) => now == *seen,
             (Err(now), Err(seen)) => format!("{now:#}") == *seen,
             _ => false,
         };

@@ -15,6 +15,7 @@ mod lexing;
 mod marks;
 mod mending;
 mod probing;
+mod projects;
 mod python;
 mod recipe;
 mod simulator;
@@ -33,6 +34,7 @@ pub use edits::{Clues, Edits, GAP, Hole, Piece, Term};
 pub use marks::{Mark, marks_of};
 pub use mending::{Mend, Mending, respelling, spelling_distance};
 pub use probing::{Costs, Fate, Flow, Legend, Place, Probed, Probing, Switched, Variable, Variant};
+pub use projects::{Projects, Runner, Tools, Workplace};
 pub use recipe::Recipe;
 pub use simulator::{Flip, Luck, SIMULATOR_STACK, Sample, Setting, Simulation, Simulator};
 pub use tokens::{Binding, Token, TokenKind, TokenList, Tokens, UNDECLARED};
@@ -44,6 +46,11 @@ pub trait Language: Sync + Toolchain + Simulation + Edits + Tokens + Mending + P
     fn extensions(&self) -> &'static [&'static str];
     /// Never fails: text that does not parse has fewer sites.
     fn outline(&self, program: &Program) -> Outline;
+
+    /// `None` if only its one-file programs can be run.
+    fn projects(&self) -> Option<&dyn Projects> {
+        None
+    }
 
     /// What the ranker counts in the text, in no set order.
     fn marks(&self, program: &Program, outline: &Outline) -> Vec<(Span, Mark)> {

@@ -75,10 +75,15 @@ pub struct Command<'a> {
     pub words: Vec<OsString>,
     /// `NAME=value`, in addition to `PATH`, `HOME`, `TMPDIR` and `LC_ALL`, or in their place.
     pub environment: Vec<OsString>,
-    /// The working folder, and the only place where it may write.
+    /// The working folder, where it may write.
     pub folder: &'a Scratch,
     /// What it may read and run besides itself and the system's programs, libraries and headers.
     pub readable: Vec<&'a Path>,
+    /// More folders in which it may write. What they hold does not count against [`Limits::files`].
+    pub writable: Vec<&'a Path>,
+    /// For the user's own build and tests: it may read all that the user can, make links, and set the modes and
+    /// times of files. It still has no network, and writes only where it is let.
+    pub is_trusted: bool,
     pub stdin: &'a [u8],
     /// Whether the standard error stream joins the output; otherwise it is dropped.
     pub merge_errors: bool,
@@ -97,6 +102,8 @@ impl<'a> Command<'a> {
             environment: Vec::new(),
             folder,
             readable: Vec::new(),
+            writable: Vec::new(),
+            is_trusted: false,
             stdin: &[],
             merge_errors: false,
             inherited: Vec::new(),

@@ -46,12 +46,25 @@ const HARMLESS_HERE: &[c_long] = &[
 #[cfg(target_arch = "aarch64")]
 const HARMLESS_HERE: &[c_long] = &[38, 163, 164];
 
+/// What build tools need besides. Landlock keeps links to the writable folders, and without privileges a
+/// process can only set the ids that it has.
+#[rustfmt::skip]
+const TRUSTED: &[c_long] = &[
+    SYS_linkat, SYS_symlinkat, SYS_mknodat, SYS_utimensat, SYS_flock, SYS_fcntl, SYS_copy_file_range, SYS_splice,
+    SYS_fallocate, SYS_memfd_create, SYS_getxattr, SYS_lgetxattr, SYS_fgetxattr, SYS_listxattr, SYS_llistxattr,
+    SYS_flistxattr, SYS_sendto, SYS_recvfrom, SYS_sendmsg, SYS_recvmsg, SYS_shutdown, SYS_getsockopt,
+    SYS_setsockopt, SYS_getsockname, SYS_signalfd4, SYS_timerfd_create, SYS_timerfd_settime, SYS_pidfd_open,
+    SYS_setresuid, SYS_setresgid, SYS_setuid, SYS_setgid,
+];
+
 #[cfg(target_arch = "x86_64")]
 mod calls {
     use libc::*;
     pub const FORK: &[c_long] = &[SYS_clone, SYS_fork, SYS_vfork];
     pub const MAKE_FOLDER: &[c_long] = &[SYS_mkdirat, SYS_mkdir];
     pub const CHANGE_MODE: &[c_long] = &[SYS_fchmod, SYS_fchmodat, SYS_chmod];
+    pub const TRUSTED_HERE: &[c_long] =
+        &[SYS_link, SYS_symlink, SYS_mknod, SYS_utime, SYS_utimes, SYS_sendfile];
     /// With the argument that holds the flags.
     pub const OPEN: &[(c_long, u32)] = &[(SYS_openat, 2), (SYS_open, 1)];
 }
@@ -61,6 +74,8 @@ mod calls {
     pub const FORK: &[c_long] = &[SYS_clone];
     pub const MAKE_FOLDER: &[c_long] = &[SYS_mkdirat];
     pub const CHANGE_MODE: &[c_long] = &[SYS_fchmod, SYS_fchmodat];
+    /// `sendfile`.
+    pub const TRUSTED_HERE: &[c_long] = &[71];
     pub const OPEN: &[(c_long, u32)] = &[(SYS_openat, 2)];
 }
 pub use calls::{FORK, MAKE_FOLDER};
@@ -111,7 +126,7 @@ fn by_argument(
     code
 }
 
-fn rules(guard_truncation: bool) -> BTreeMap<c_long, Code> {
+fn rules(guard_truncation: bool, is_trusted: bool) -> BTreeMap<c_long, Code> {
     let mut rules = BTreeMap::new();
     let mut set = |calls: &[c_long], code: Code| rules.extend(calls.iter().map(|&call| (call, code.clone())));
     set(HARMLESS, vec![ALLOW]);
@@ -132,6 +147,15 @@ fn rules(guard_truncation: bool) -> BTreeMap<c_long, Code> {
     let requests = [FIONREAD, FIONBIO, FIOCLEX, FIONCLEX].map(|request| request as c_int);
     set(&[SYS_ioctl], by_argument(1, !0, &requests, ALLOW, fail(ENOTTY)));
     set(&[SYS_prctl], by_argument(0, !0, &[PR_SET_NAME, PR_GET_NAME], ALLOW, fail(EINVAL)));
+    if is_trusted {
+        for calls in [TRUSTED, calls::TRUSTED_HERE, calls::CHANGE_MODE, MAKE_FOLDER] {
+            set(calls, vec![ALLOW]);
+        }
+        // Only streams: a datagram can be sent to any socket that has a name.
+        set(&[SYS_socketpair], by_argument(1, 0xF, &[SOCK_STREAM], ALLOW, fail(EPERM)));
+        // Tools give up if these fail. The tree must stay one group, so that it can be ended.
+        set(&[SYS_setsid, SYS_setpgid, SYS_fchown, SYS_fchownat], vec![fail(0)]);
+    }
     if guard_truncation {
         // These empty a file without asking for the right to write to it.
         let modes = [O_TRUNC | O_RDONLY, O_TRUNC | 3];
@@ -143,7 +167,7 @@ fn rules(guard_truncation: bool) -> BTreeMap<c_long, Code> {
 }
 
 /// A binary search over runs of calls with the same rule: the kernel compiles it for every run.
-pub fn program(guard_truncation: bool) -> Code {
+pub fn program(guard_truncation: bool, is_trusted: bool) -> Code {
     fn search(runs: &[(u32, &[sock_filter])]) -> Code {
         if let [(_, only)] = runs {
             return only.to_vec();
@@ -152,7 +176,7 @@ pub fn program(guard_truncation: bool) -> Code {
         let below = search(low);
         [vec![skip_if(BPF_JGE, high[0].0, below.len())], below, search(high)].concat()
     }
-    let (rules, unknown) = (rules(guard_truncation), [fail(ENOSYS)]);
+    let (rules, unknown) = (rules(guard_truncation, is_trusted), [fail(ENOSYS)]);
     let last = rules.keys().last().copied().unwrap_or(0);
     let rule = |call| (call as u32, rules.get(&call).map_or(&unknown[..], Vec::as_slice));
     let mut runs: Vec<_> = (0..=last + 1).map(rule).collect();

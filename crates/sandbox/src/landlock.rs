@@ -17,6 +17,8 @@ const REMOVE_DIR: u64 = 1 << 4;
 const REMOVE_FILE: u64 = 1 << 5;
 const MAKE_DIR: u64 = 1 << 7;
 const MAKE_REG: u64 = 1 << 8;
+const MAKE_FIFO: u64 = 1 << 10;
+const MAKE_SYM: u64 = 1 << 12;
 const REFER: u64 = 1 << 13;
 const TRUNCATE: u64 = 1 << 14;
 
@@ -93,11 +95,15 @@ impl Ruleset {
         for (file, rights) in SHARED.iter() {
             ruleset.allow(file.as_raw_fd(), *rights)?;
         }
-        for path in command.readable.iter().chain([&command.program]) {
+        let everything = command.is_trusted.then_some(Path::new("/"));
+        for path in command.readable.iter().chain([&command.program]).chain(&everything) {
             let (file, rights) = readable(path)?;
             ruleset.allow(file.as_raw_fd(), rights)?;
         }
-        ruleset.allow(handle(command.folder.path())?.as_raw_fd(), WORK)?;
+        let work = if command.is_trusted { WORK | MAKE_FIFO | MAKE_SYM } else { WORK };
+        for path in command.writable.iter().chain([&command.folder.path()]) {
+            ruleset.allow(handle(path)?.as_raw_fd(), work)?;
+        }
         Ok(ruleset)
     }
 

@@ -15,6 +15,7 @@ use crate::watchdog::Slot;
 use crate::{Command, FIRST_INHERITED, SYSTEM_PATH, address, checked, filter, system_call};
 
 const OPEN_FILES: u64 = 256;
+const TRUSTED_OPEN_FILES: u64 = 4096;
 const MAX_INHERITED: usize = 16;
 
 pub struct Launched {
@@ -52,7 +53,9 @@ pub fn launch(command: &Command, streams: [BorrowedFd; 3], slot: &Slot) -> io::R
         environment: pointers(&environment),
         streams: streams.map(|stream| stream.as_raw_fd()),
         ruleset: (protections.landlock > 0).then(|| Ruleset::new(command)).transpose()?,
-        filter: protections.seccomp.then(|| cached_filter(protections.landlock < GOVERNS_TRUNCATION)),
+        filter: protections
+            .seccomp
+            .then(|| cached_filter(protections.landlock < GOVERNS_TRUNCATION, command.is_trusted)),
         slot,
         listener: None,
         step: "",
@@ -79,9 +82,10 @@ pub fn launch(command: &Command, streams: [BorrowedFd; 3], slot: &Slot) -> io::R
     Err(io::Error::new(error.kind(), format!("cannot {} {}: {error}", plan.step, command.program.display())))
 }
 
-fn cached_filter(guard_truncation: bool) -> &'static [sock_filter] {
-    static FILTERS: [OnceLock<Vec<sock_filter>>; 2] = [const { OnceLock::new() }; 2];
-    FILTERS[usize::from(guard_truncation)].get_or_init(|| filter::program(guard_truncation))
+fn cached_filter(guard_truncation: bool, is_trusted: bool) -> &'static [sock_filter] {
+    static FILTERS: [OnceLock<Vec<sock_filter>>; 4] = [const { OnceLock::new() }; 4];
+    let filter = &FILTERS[2 * usize::from(is_trusted) + usize::from(guard_truncation)];
+    filter.get_or_init(|| filter::program(guard_truncation, is_trusted))
 }
 
 fn c_strings(strings: Vec<OsString>) -> io::Result<Vec<CString>> {
@@ -186,7 +190,7 @@ impl Plan<'_> {
             (libc::RLIMIT_CPU, limits.time.as_secs().saturating_add(2)),
             (libc::RLIMIT_FSIZE, limits.files),
             (libc::RLIMIT_STACK, limits.stack),
-            (libc::RLIMIT_NOFILE, OPEN_FILES),
+            (libc::RLIMIT_NOFILE, if self.command.is_trusted { TRUSTED_OPEN_FILES } else { OPEN_FILES }),
         ];
         for (resource, value) in wanted {
             let mut limit = libc::rlimit { rlim_cur: 0, rlim_max: 0 };

@@ -83,7 +83,7 @@ signals! {
 }
 
 pub struct Evidence {
-    /// In order: every line with a site on it, or with anything to be said about it.
+    /// In order: every line under test with a site on it, or with anything to be said about it.
     pub lines: Vec<LineEvidence>,
     pub spectra: Spectra,
 }
@@ -135,7 +135,8 @@ impl Evidence {
                 )
             });
         }
-        Self { lines: sheet.lines.into_values().collect(), spectra }
+        let under_test = sheet.lines.into_values().filter(|line| !seen.is_test_code(line.span));
+        Self { lines: under_test.collect(), spectra }
     }
 }
 
@@ -149,10 +150,7 @@ struct Sheet<'a> {
 impl Sheet<'_> {
     fn entry(&mut self, line: Line) -> &mut LineEvidence {
         self.lines.entry(line).or_insert_with(|| {
-            let whole = self.index.span(line);
-            let text = self.seen.program.text(whole);
-            let start = whole.end - text.trim_ascii_start().len() as u32;
-            let span = Span { start, end: start + text.trim_ascii().len() as u32, ..whole };
+            let span = self.index.code(&self.seen.program, line);
             LineEvidence { line, span, sites: Vec::new(), signals: [0.0; _], remarks: Vec::new() }
         })
     }

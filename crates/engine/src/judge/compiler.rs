@@ -6,13 +6,14 @@ use std::time::Duration;
 
 use anyhow::{Context, Result, anyhow};
 use bstr::ByteSlice;
-use faultlens_core::{CompilerMessage, Program};
+use faultlens_core::{CompilerMessage, Program, Span};
 use faultlens_lang::{Goal, Language, Launch, Needs, ResolvedFlags, Setup};
 use faultlens_sandbox::{Command, End, Finished, Limits, Scratch};
 
 use super::installed::Installed;
 use super::{excerpt, library, run_confined};
 use crate::files::normalised;
+use crate::project::Tree;
 use crate::{Options, Progress, Silent};
 
 pub(super) const BUILD_LIMITS: Limits = Limits {
@@ -24,6 +25,7 @@ pub(super) const BUILD_LIMITS: Limits = Limits {
     stack: 64 << 20,
 };
 
+#[derive(Clone)]
 pub struct Compiler {
     language: &'static dyn Language,
     installed: Installed,
@@ -46,7 +48,20 @@ pub struct Executable {
     pub(crate) launch: Launch,
     /// With all that it may read.
     needs: Needs,
-    _folder: Arc<Scratch>,
+    home: Home,
+}
+
+#[derive(Clone, Debug)]
+enum Home {
+    Program { _folder: Arc<Scratch> },
+    Project(Arc<Tree>),
+}
+
+/// What a build with probes or switched edits came to.
+pub(crate) enum Built {
+    Server(Executable),
+    /// With the places of the errors.
+    Refused(Vec<Span>),
 }
 
 /// What one run of the compiler on one program came to.
@@ -189,11 +204,20 @@ impl Compiler {
                 .readable
                 .extend(libraries.into_iter().map(Path::to_owned).chain([folder.path().to_owned()]));
         }
-        Ok(Executable { launch, needs, _folder: Arc::new(folder) })
+        Ok(Executable { launch, needs, home: Home::Program { _folder: Arc::new(folder) } })
     }
 }
 
 impl Executable {
+    pub(crate) fn of_project(launch: Launch, tree: Arc<Tree>) -> Self {
+        Self { launch, needs: Needs::default(), home: Home::Project(tree) }
+    }
+
+    pub(crate) fn tree(&self) -> &Tree {
+        let Home::Project(tree) = &self.home else { unreachable!("only a project's workshop asks") };
+        tree
+    }
+
     /// How to run it in `folder`, under `limits` and whatever its virtual machine needs on top.
     pub(crate) fn command<'a>(&'a self, folder: &'a Scratch, limits: Limits) -> Command<'a> {
         let mut command = Command::new(&self.launch.starter, folder);
@@ -202,6 +226,9 @@ impl Executable {
         command.readable.extend(self.needs.readable.iter().map(PathBuf::as_path));
         command.sees_itself = self.needs.sees_itself;
         command.limits = Limits { memory: limits.memory.saturating_add(self.needs.memory), ..limits };
+        if let Home::Project(tree) = &self.home {
+            tree.admit(&mut command);
+        }
         command
     }
 }

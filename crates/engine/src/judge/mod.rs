@@ -19,6 +19,7 @@ use faultlens_sandbox::{self as sandbox, Command, Finished, Limits, Scratch};
 pub use compiler::{Build, Compiler, Executable};
 use tool::Tool;
 
+use crate::project::Workshop;
 use crate::{Cancelled, Options, Progress, Suite, Test};
 
 /// How much more than the expected output is kept of a run that had to be stopped.
@@ -32,6 +33,8 @@ pub struct Judge<'a> {
     progress: &'a dyn Progress,
     checker: Option<Tool>,
     limits: Limits,
+    /// For a project, what builds it in place of `compiler`.
+    workshop: Option<&'a Workshop<'a>>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -42,6 +45,13 @@ pub struct Outcome {
     pub time: Duration,
 }
 
+impl Outcome {
+    pub(crate) fn of_missing_test() -> Self {
+        let run = Run { end: End::Exit(1), output: "the test was not run".into(), steps: 0, faults: 0 };
+        Self { verdict: Verdict::RuntimeError, run, time: Duration::ZERO }
+    }
+}
+
 impl<'a> Judge<'a> {
     pub fn new(
         language: &'static dyn Language,
@@ -49,7 +59,25 @@ impl<'a> Judge<'a> {
         options: &'a Options,
         progress: &'a dyn Progress,
     ) -> Result<Self> {
-        let mut compiler = Compiler::new(language, options)?;
+        Self::with(Compiler::new(language, options)?, suite, options, progress)
+    }
+
+    pub(crate) fn for_project(
+        workshop: &'a Workshop<'a>,
+        suite: &'a Suite,
+        options: &'a Options,
+        progress: &'a dyn Progress,
+    ) -> Result<Self> {
+        let judge = Self::with(workshop.compiler().clone(), suite, options, progress)?;
+        Ok(Self { workshop: Some(workshop), limits: workshop.limits(), ..judge })
+    }
+
+    fn with(
+        mut compiler: Compiler,
+        suite: &'a Suite,
+        options: &'a Options,
+        progress: &'a dyn Progress,
+    ) -> Result<Self> {
         let build = |path: &std::path::PathBuf| {
             Tool::build(path, progress)?.with_context(|| {
                 format!(
@@ -72,7 +100,12 @@ impl<'a> Judge<'a> {
             progress,
             checker: suite.checker.as_ref().map(build).transpose()?,
             limits,
+            workshop: None,
         })
+    }
+
+    pub(crate) fn workshop(&self) -> Option<&'a Workshop<'a>> {
+        self.workshop
     }
 
     pub fn compiler(&self) -> &Compiler {
@@ -97,7 +130,10 @@ impl<'a> Judge<'a> {
 
     /// The plain build. A program that does not compile is a `Build` with errors, never an `Err`.
     pub fn build(&self, program: &Program) -> Result<Build> {
-        self.compiler.compile(program, Goal::Executable, self.progress)
+        match self.workshop {
+            Some(workshop) => workshop.build(program),
+            None => self.compiler.compile(program, Goal::Executable, self.progress),
+        }
     }
 
     pub fn run(&self, executable: &Executable, test: &Test) -> Result<Outcome> {
@@ -106,6 +142,9 @@ impl<'a> Judge<'a> {
 
     /// Like [`Judge::run`], with a shorter limit on time.
     pub fn run_within(&self, executable: &Executable, test: &Test, time: Duration) -> Result<Outcome> {
+        if let Some(outcome) = self.workshop.map(|it| it.outcome(executable, test)).transpose()?.flatten() {
+            return Ok(outcome);
+        }
         let folder = Scratch::new()?;
         let expected = test.expected.as_ref().map(|expected| expected.len());
         let output = expected.map_or(self.limits.output, |length| 4 * length + (4 << 20));
@@ -113,7 +152,7 @@ impl<'a> Judge<'a> {
         let mut command = executable.command(&folder, limits);
         write_files(&folder, &test.input)?;
         command.words.extend(test.input.args.iter().map(|word| OsString::from_vec(word.to_vec())));
-        command.stdin = &test.input.stdin;
+        (command.stdin, command.merge_errors) = (&test.input.stdin, self.suite.checks_itself);
         let Finished { end, mut output, time } = run_confined(&command, self.progress)?;
         if !matches!(end, sandbox::End::Exit(_)) {
             output.truncate(expected.unwrap_or(0) + KEPT_PAST_EXPECTED);
@@ -130,6 +169,9 @@ impl<'a> Judge<'a> {
             (End::MemoryLimit, _) => return Ok(Verdict::MemoryLimit),
             (End::OutputLimit, _) => return Ok(Verdict::OutputLimit),
             (End::Signal(_), _) => return Ok(Verdict::RuntimeError),
+            // A shell reports a signal as a status above 128.
+            (End::Exit(129..=192), _) if self.suite.checks_itself => return Ok(Verdict::RuntimeError),
+            (End::Exit(1..), _) if self.suite.checks_itself => return Ok(Verdict::WrongAnswer),
             (End::Exit(status), _) if status != 0 && !self.options.ignore_exit_code => {
                 return Ok(Verdict::RuntimeError);
             }

@@ -4,16 +4,17 @@ use std::collections::VecDeque;
 
 use anyhow::Result;
 use bstr::{BString, ByteSlice};
-use faultlens_core::{Difference, End, Outline, SiteId, Step, Trace};
+use faultlens_core::{Difference, End, Outline, SiteId, Step, Trace, Verdict};
 use rustc_hash::FxHashMap;
 
-use super::{Probed, Verdicts};
+use super::{Probed, Verdicts, assertions};
 use crate::{Detail, Judge, Observations, Parting};
 
 const DETAILED_TESTS: usize = 5;
 /// Traces stay bounded: later steps are counted but not followed.
 const FOLLOWED_STEPS: usize = 30_000;
-const KEPT_BYTES: usize = 4000;
+/// A project does more before it comes to the point.
+const FOLLOWED_IN_A_PROJECT: usize = 200_000;
 /// Characters shown on each side of a difference.
 const CONTEXT: usize = 40;
 const LONGEST_CHAIN: usize = 8;
@@ -26,20 +27,31 @@ pub fn record(
 ) -> Result<()> {
     // The shortest are the easiest to follow, for the reader too.
     let mut chosen: Vec<usize> = verdicts.failing().collect();
-    chosen.sort_by_key(|&at| (!verdicts.tests[at].made_up, verdicts.tests[at].input.stdin.len()));
+    let steps = |at: usize| probed.filter(|_| judge.suite().checks_itself).map(|it| it.traces[at].run.steps);
+    chosen.sort_by_key(|&at| (!verdicts.tests[at].made_up, verdicts.tests[at].input.stdin.len(), steps(at)));
     chosen.truncate(DETAILED_TESTS);
     let mut traces = Vec::new();
     if let Some(probed) = probed {
         let jobs: Vec<_> = chosen.iter().map(|&at| probed.jobs[at]).collect();
-        traces =
-            probed.bench().trace(&seen.program, &seen.outline, &jobs, FOLLOWED_STEPS)?.unwrap_or_default();
+        let steps = if judge.workshop().is_some() { FOLLOWED_IN_A_PROJECT } else { FOLLOWED_STEPS };
+        traces = probed.bench().trace(&seen.program, &seen.outline, &jobs, steps)?.unwrap_or_default();
     }
     for (number, &at) in chosen.iter().enumerate() {
         let (test, run) = (verdicts.tests[at], &verdicts.outcomes[at].run);
+        if judge.suite().checks_itself {
+            let has_spoken = verdicts.outcomes[at].verdict == Verdict::WrongAnswer
+                || !run.output.is_empty() && matches!(run.end, End::Exit(_));
+            let mut detail = Detail::of_check(&run.output, if has_spoken { End::Exit(0) } else { run.end });
+            if let Some(trace) = traces.get(number) {
+                follow(&mut detail, &seen.outline, trace, None, assertions::failed(seen, &run.output, trace));
+            }
+            seen.tests[at].detail = Some(Box::new(detail));
+            continue;
+        }
         let parting = |output: &[u8]| {
             judge.suite().comparison_for(test).first_difference(test.expected.as_ref()?, output)
         };
-        let start = |text: &[u8]| BString::from(&text[..text.len().min(KEPT_BYTES)]);
+        let start = |text: &[u8]| BString::from(&text[..text.len().min(Detail::KEPT_BYTES)]);
         let mut detail = Detail {
             input: start(&test.input.stdin),
             expected: test.expected.as_ref().map(|text| start(text)),
@@ -60,14 +72,20 @@ pub fn record(
                 detail.prints = trace.prints.iter().take(shown + 1).copied().collect();
             }
             let wrong_at = parting(&trace.run.output).map(|(_, offset)| offset);
-            follow(&mut detail, &seen.outline, trace, wrong_at);
+            follow(&mut detail, &seen.outline, trace, wrong_at, None);
         }
         seen.tests[at].detail = Some(Box::new(detail));
     }
     Ok(())
 }
 
-fn follow(detail: &mut Detail, outline: &Outline, trace: &Trace, wrong_at: Option<usize>) {
+fn follow(
+    detail: &mut Detail,
+    outline: &Outline,
+    trace: &Trace,
+    wrong_at: Option<usize>,
+    assertion: Option<SiteId>,
+) {
     let wrong = wrong_at.and_then(|at| trace.prints.iter().find(|print| print.end as usize > at));
     detail.culprit = wrong.map(|print| print.site);
     if wrong.is_none() && wrong_at.is_some() {
@@ -83,7 +101,7 @@ fn follow(detail: &mut Detail, outline: &Outline, trace: &Trace, wrong_at: Optio
         (End::Exit(0), None) => at_fault(),
         _ => trace.stack.first().and_then(|&site| last_run(site)),
     };
-    if let Some(start) = start {
+    if let Some(start) = assertion.and_then(last_run).or(start) {
         let deciders = deciders(outline, &trace.steps);
         detail.slice = slice(&trace.steps, &deciders, start);
         detail.chain = chain(&trace.steps, &deciders, start);

@@ -1,5 +1,6 @@
 //! From a program and its tests to observations.
 
+mod assertions;
 mod detail;
 mod mending;
 mod probes;
@@ -7,12 +8,15 @@ mod surprises;
 mod verdicts;
 
 use anyhow::Result;
-use faultlens_core::{Program, Verdict};
+use faultlens_core::{Hits, Program, Verdict};
 use faultlens_lang::{Language, SIMULATOR_STACK};
 
 use crate::inputs::made_up_failure;
+use crate::project::Workshop;
 use crate::search::search;
-use crate::{Checker, Event, Judge, Observations, Options, Progress, Suite, TestRecord, complete_suite};
+use crate::{
+    Build, Checker, Event, Judge, Observations, Options, Progress, Project, Suite, TestRecord, complete_suite,
+};
 pub(crate) use probes::Probed;
 pub(crate) use verdicts::Verdicts;
 
@@ -24,25 +28,56 @@ pub fn observe(
     options: &Options,
     progress: &dyn Progress,
 ) -> Result<Observations> {
-    let threads = rayon::ThreadPoolBuilder::new().num_threads(options.jobs.unwrap_or(0));
-    threads.stack_size(SIMULATOR_STACK).build()?.install(|| {
+    threads(options.jobs)?.install(|| {
         complete_suite(&mut suite, language, options, progress)?;
         let checker = Checker::new(language, options.model.as_deref())?;
         observe_with(&Judge::new(language, &suite, options, progress)?, &checker, program, true)
     })
 }
 
+/// The same for a project, by its own build and tests.
+pub fn observe_project(
+    project: &Project,
+    options: &Options,
+    progress: &dyn Progress,
+) -> Result<Observations> {
+    threads(if project.allows_threads() { options.jobs } else { Some(1) })?.install(|| {
+        progress.event(Event::Stage { name: "building", total: None });
+        let checker = Checker::new(project.language, options.model.as_deref())?;
+        let workshop = Workshop::new(project, options, progress)?;
+        let build = workshop.build(&project.program)?;
+        let suite = workshop.suite(&build)?;
+        let judge = Judge::for_project(&workshop, &suite, options, progress)?;
+        observe_build(&judge, &checker, &project.program, || Ok(build), false)
+    })
+}
+
+fn threads(jobs: Option<usize>) -> Result<rayon::ThreadPool> {
+    Ok(rayon::ThreadPoolBuilder::new().num_threads(jobs.unwrap_or(0)).stack_size(SIMULATOR_STACK).build()?)
+}
+
 fn observe_with(judge: &Judge, checker: &Checker, program: &Program, may_mend: bool) -> Result<Observations> {
+    judge.progress().event(Event::Stage { name: "building", total: None });
+    observe_build(judge, checker, program, || judge.build(program), may_mend)
+}
+
+fn observe_build(
+    judge: &Judge,
+    checker: &Checker,
+    program: &Program,
+    build: impl FnOnce() -> Result<Build> + Send,
+    may_mend: bool,
+) -> Result<Observations> {
     let (language, progress) = (judge.compiler().language(), judge.progress());
-    progress.event(Event::Stage { name: "building", total: None });
     let experiments = judge.options().ranker.uses_experiments();
     let read = || {
         (language.outline(program), experiments.then(|| surprises::of(checker, program)).unwrap_or_default())
     };
-    let (build, (outline, (surprises, suggestions))) = rayon::join(|| judge.build(program), read);
+    let (build, (outline, (surprises, suggestions))) = rayon::join(build, read);
     let build = build?;
     let mut seen = Observations::new(language.name(), program.clone(), outline);
     seen.messages = build.messages;
+    seen.test_files = judge.workshop().map(|it| it.project().test_files.clone()).unwrap_or_default();
     let Some(executable) = build.executable else {
         seen.mending = may_mend.then(|| mending::mend(judge, checker, &seen)).transpose()?;
         return Ok(seen);
@@ -83,7 +118,14 @@ fn observe_with(judge: &Judge, checker: &Checker, program: &Program, may_mend: b
             record.stack = trace.stack.clone();
         }
     }
-    if experiments {
+    let is_under_test = |hits: &Hits| !seen.is_test_code(seen.outline.site(hits.site).span);
+    if judge.workshop().is_some() && !seen.failing().flat_map(|test| &test.coverage).any(is_under_test) {
+        seen.notes.push(
+            "no failing test was seen to run the code under test, so the ranking means little; tests must run \
+             what is built in the copy, with a compiler from the PATH"
+                .into(),
+        );
+    } else if experiments {
         seen.search = search(judge, &seen, &verdicts, &probed, checker, suggestions)?;
     }
     Ok(seen)

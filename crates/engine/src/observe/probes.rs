@@ -5,12 +5,16 @@ use faultlens_core::{Caps, End, Outline, Program, Run, Trace};
 use faultlens_lang::Luck;
 
 use super::Verdicts;
-use crate::Judge;
 use crate::bench::{Bench, Job, NativeBench, SimulatedBench};
+use crate::{Judge, Outcome};
 
 /// The work for tracing all tests, and the least and most for one.
 const ALL_TESTS_WORK: u64 = 30_000_000;
 const ONE_TEST_WORK: (u64, u64) = (200_000, 3_000_000);
+/// A project's tests get so many times that.
+const PROJECT_SHARES: u64 = 10;
+/// What a test that checks itself may print.
+const CHATTER: usize = 16 << 20;
 
 pub struct Probed<'a> {
     bench: Chosen<'a>,
@@ -34,8 +38,9 @@ impl<'a> Probed<'a> {
         verdicts: &Verdicts<'a>,
     ) -> Result<Option<Self>> {
         let inputs: Vec<_> = verdicts.tests.iter().map(|test| &test.input).collect();
-        let on = |bench| Self::on(bench, program, outline, verdicts);
+        let on = |bench| Self::on(bench, judge, program, outline, verdicts);
         let simulated = SimulatedBench::new(judge.compiler().language(), inputs.clone(), judge.progress());
+        let simulated = simulated.filter(|_| judge.workshop().is_none());
         let mut best = simulated.map(|bench| on(Chosen::Simulated(bench))).transpose()?.flatten();
         for luck in [Luck::Good, Luck::Bad] {
             if best.as_ref().is_some_and(|best| best.is_enough(judge, verdicts)) {
@@ -75,12 +80,15 @@ impl<'a> Probed<'a> {
 
     fn on(
         bench: Chosen<'a>,
+        judge: &Judge,
         program: &Program,
         outline: &Outline,
         verdicts: &Verdicts,
     ) -> Result<Option<Self>> {
         let mut probed = Self { bench, traces: Vec::new(), is_faithful: Vec::new(), jobs: Vec::new() };
         let work = (ALL_TESTS_WORK / verdicts.tests.len() as u64).clamp(ONE_TEST_WORK.0, ONE_TEST_WORK.1);
+        let work = if judge.workshop().is_some() { PROJECT_SHARES * work } else { work };
+        let checks_itself = judge.suite().checks_itself;
         let steps = work * 100 / probed.bench().overheads(program).hundred_steps;
         probed.jobs = (verdicts.tests.iter().zip(&verdicts.outcomes).enumerate())
             .map(|(input, (test, outcome))| {
@@ -88,14 +96,20 @@ impl<'a> Probed<'a> {
                     outcome.run.output.len().max(test.expected.as_ref().map_or(0, |text| text.len()));
                 // The start of an endless run says as much as the rest.
                 let steps = if is_endless(&outcome.run) { steps / 4 } else { steps };
-                Job { input, caps: Caps { steps, output: printed + 4096 } }
+                Job {
+                    input,
+                    caps: Caps { steps, output: if checks_itself { CHATTER } else { printed + 4096 } },
+                }
             })
             .collect();
         let Some(traces) = probed.bench().trace(program, outline, &probed.jobs, 0)? else { return Ok(None) };
         probed.is_faithful = traces
             .iter()
             .zip(&verdicts.outcomes)
-            .map(|(trace, plain)| is_faithful(trace, &plain.run))
+            .map(|(trace, plain)| match checks_itself {
+                true => ends_alike(&trace.run, plain),
+                false => is_faithful(trace, &plain.run),
+            })
             .collect();
         probed.traces = traces;
         Ok(Some(probed))
@@ -118,6 +132,14 @@ impl<'a> Probed<'a> {
 
 fn is_endless(run: &Run) -> bool {
     matches!(run.end, End::TimeLimit | End::OutputLimit | End::MemoryLimit)
+}
+
+fn ends_alike(probed: &Run, plain: &Outcome) -> bool {
+    match probed.end {
+        End::Exit(0) => plain.verdict.is_good(),
+        _ if is_endless(probed) => is_endless(&plain.run),
+        _ => !plain.verdict.is_good(),
+    }
 }
 
 /// After a run-time fault the language allows anything, so any difference is then fair.

@@ -3,13 +3,12 @@
 use std::time::Duration;
 
 use anyhow::Result;
+use bstr::ByteSlice;
 use faultlens_core::{End, Verdict};
 use rayon::prelude::*;
 
-use crate::{Effort, Event, Executable, Judge, Outcome, Test};
+use crate::{Event, Executable, Judge, Outcome, Test};
 
-/// Every test first gets this share of the time limit, so that an endless loop is paid for once.
-const FIRST_SHARE: u32 = 20;
 /// So many failing tests run a second time, to see whether their output varies.
 const REPEATED: usize = 2;
 
@@ -99,7 +98,10 @@ impl<'a> Verdicts<'a> {
         Ok(repeated
             .into_iter()
             .zip(again)
-            .find(|(at, again)| again.run != self.outcomes[*at].run)
+            .find(|(at, again)| match judge.suite().checks_itself {
+                true => again.verdict != self.outcomes[*at].verdict,
+                false => again.run != self.outcomes[*at].run,
+            })
             .map(|(at, _)| at))
     }
 
@@ -107,6 +109,17 @@ impl<'a> Verdicts<'a> {
         let mut notes = Vec::new();
         if let Some(at) = self.varying {
             notes.push(format!("the output of test {} differs from run to run", self.tests[at].name));
+        }
+        let was_refused = |&at: &usize| {
+            let said = &self.outcomes[at].run.output;
+            said.contains_str("Permission denied") || said.contains_str("Operation not permitted")
+        };
+        if let Some(at) = self.failing().find(was_refused).filter(|_| judge.suite().checks_itself) {
+            notes.push(format!(
+                "test {} may fail only because tests have no network here, and write only in the project's copy \
+                 and in $TMPDIR; `writable` in faultlens.toml opens more folders",
+                self.tests[at].name
+            ));
         }
         if !self.cut_short.is_empty() {
             notes.push(format!(
@@ -125,6 +138,5 @@ impl<'a> Verdicts<'a> {
 }
 
 fn first_limit(judge: &Judge) -> Duration {
-    let is_thorough = judge.options().effort == Effort::Deep || judge.options().whole_limit_for_each_test;
-    if is_thorough { judge.time_limit() } else { judge.time_limit() / FIRST_SHARE }
+    judge.options().first_limit(judge.time_limit())
 }

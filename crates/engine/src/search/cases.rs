@@ -18,6 +18,10 @@ const ACTIVE_FAILING: usize = 12;
 const ACTIVE_PASSING: usize = 80;
 /// A passing test with more steps than this, and than any active failing test, is kept in reserve.
 const LIGHT_STEPS: u64 = 30_000;
+/// A test that checks itself stops at its first failure, which says nothing of how long it rightly takes.
+const CHECKING_STEPS: u64 = 100_000;
+/// One test that checks itself vouches for a repair as much as so many bytes of an answer.
+const BYTES_OF_A_CHECK: usize = 4;
 /// What starting a checker costs.
 const CHECKER_WORK: u64 = 100_000;
 
@@ -62,7 +66,14 @@ impl<'a> Cases<'a> {
             let floor = 3000 + 30 * (test.input.stdin.len() + answer) as u64;
             let own = if has_finished(run) { run.steps } else { 0 };
             let steps = floor.max(4 * own).max(if was_failing { 2 * usual_steps.min(50_000) } else { 0 });
-            let job = Job { input, caps: Caps { steps, output: 2 * answer + 64 } };
+            let caps = match judge.suite().checks_itself {
+                true => Caps {
+                    steps: steps.max(if was_failing { CHECKING_STEPS } else { 0 }),
+                    ..probed.jobs[input].caps
+                },
+                false => Caps { steps, output: 2 * answer + 64 },
+            };
+            let job = Job { input, caps };
             let mut case =
                 Case { test, job, weight: 0.0, was_failing, allowed_faults: usual_faults, target: None };
             let passes_here = cases.is_right(&case, run);
@@ -112,6 +123,20 @@ impl<'a> Cases<'a> {
         cases
     }
 
+    /// How much the tests say about what the program must do.
+    pub fn checked_bytes(&self) -> usize {
+        let unprinted = if self.judge.suite().checks_itself { BYTES_OF_A_CHECK } else { 0 };
+        self.all
+            .iter()
+            .map(|case| case.test.expected.as_ref().map_or(unprinted, |it| it.trim_ascii().len()))
+            .sum()
+    }
+
+    /// Whether a failing run can be nearer to passing than another.
+    pub fn has_degrees(&self) -> bool {
+        !self.judge.suite().checks_itself
+    }
+
     pub fn is_overdue(&self) -> bool {
         Instant::now() > self.deadline
     }
@@ -152,6 +177,7 @@ impl<'a> Cases<'a> {
         }
         let output = case.target.as_ref().map_or(1.0, |target| target.distance(&run.output));
         let ending = match run.end {
+            _ if !self.has_degrees() => return 1.0,
             End::Exit(status) if status == 0 || self.judge.options().ignore_exit_code => 0.0,
             End::Exit(_) => 0.05,
             _ => 0.15,

@@ -47,10 +47,12 @@ pub fn achievement(judge: &Judge, verdicts: &Verdicts, program: &Program) -> Res
     let now: Vec<bool> = (0..verdicts.tests.len()).into_par_iter().map(run).collect::<Result<_>>()?;
     let (failing, fixed) = (verdicts.failing().count(), verdicts.failing().filter(|&at| now[at]).count());
     let broken = now.iter().filter(|passes| !**passes).count() - (failing - fixed);
-    let has_answers = verdicts.failing().any(|at| verdicts.tests[at].expected.is_some());
+    let has_answers = verdicts.failing().any(|at| judge.suite().knows_answer(verdicts.tests[at]));
     let gain = match (fixed, failing) {
         _ if broken >= fixed.max(1) => return Ok(None),
-        (0, _) if has_answers => "the output is then closer, though no failing test passes yet".to_owned(),
+        (0, _) if has_answers && !judge.suite().checks_itself => {
+            "the output is then closer, though no failing test passes yet".to_owned()
+        }
         (0, _) => return Ok(None),
         _ if !has_answers => {
             "the program then runs to its end; with no expected output, nothing shows that it is right"

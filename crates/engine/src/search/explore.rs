@@ -92,8 +92,7 @@ pub fn explore(laboratory: &mut Laboratory) -> Result<Findings> {
         standing: Some(standing.clone()),
         insertions: Vec::new(),
     };
-    let answers = laboratory.cases.all.iter().filter_map(|case| case.test.expected.as_ref());
-    let checked_bytes: usize = answers.map(|answer| answer.trim_ascii().len()).sum();
+    let checked_bytes = laboratory.cases.checked_bytes();
     let mut explorer = Explorer {
         dearest: (DEAREST.start + DEARER_FOR_A_BYTE * checked_bytes as f32).min(DEAREST.end),
         laboratory,

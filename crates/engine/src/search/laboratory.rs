@@ -1,14 +1,14 @@
 //! Tries edits on the bench, and counts the work against the budget.
 
 use anyhow::Result;
-use faultlens_core::{Edit, EditKind, Program, Replacement, span_before};
+use faultlens_core::{Edit, EditKind, Program, Replacement};
 use faultlens_lang::{Answers, Clues, Language, Piece};
 
 use super::cases::Cases;
+use super::scope::Scope;
 use super::standing::Standing;
 use super::trials::{Effect, Proving, Scoring};
 use crate::bench::{Bench, Overheads, SimulatedBench, Trial};
-use crate::evidence::Spectra;
 use crate::{Checker, Event, Observations, Progress, Repair};
 
 /// The work of making up one edit, and of parsing a hundred bytes.
@@ -21,7 +21,7 @@ pub struct Laboratory<'a> {
     pub checker: &'a Checker,
     /// What the language model would change in the original.
     pub suggestions: Vec<Edit>,
-    pub spectra: Spectra,
+    pub scope: Scope<'a>,
     pub bench: &'a dyn Bench,
     pub simulated: Option<&'a SimulatedBench<'a>>,
     pub overheads: Overheads,
@@ -66,21 +66,9 @@ impl Laboratory<'_> {
 
     /// How the program does with `replacements`. `None` if it cannot be probed.
     pub fn survey(&mut self, replacements: &[Replacement]) -> Result<Option<Standing>> {
-        let outline = &self.seen.outline;
-        let top = (0..outline.sites.len() as u32)
-            .map(|site| self.spectra.ochiai(site))
-            .fold(f64::MIN_POSITIVE, f64::max);
-        let prior = |span| match outline.site_near(span_before(span, replacements)) {
-            Some(site) if outline.site(site).kind.runs() => (self.spectra.ochiai(site) / top) as f32,
-            _ => 0.7,
-        };
-        let standing = Standing::of(
-            self.original().edited(replacements),
-            self.language,
-            self.bench,
-            &self.cases,
-            prior,
-        )?;
+        let prior = |span| self.scope.suspicion(span, replacements).unwrap_or(0.0);
+        let standing =
+            Standing::of(self.original(), replacements, self.language, self.bench, &self.cases, prior)?;
         let Overheads { call, run, hundred_steps, .. } = self.overheads;
         self.spend_on_parsing();
         self.spend(
@@ -99,6 +87,7 @@ impl Laboratory<'_> {
         }
         self.spend_on_parsing();
         self.spend(EDIT_WORK * edits.len() as u64);
+        edits.retain(|edit| self.scope.admits(edit, &standing.made));
         edits.sort_by(|a, b| a.cost.total_cmp(&b.cost));
         let mut known = rustc_hash::FxHashSet::default();
         let is_new: Vec<bool> = edits.iter().map(|edit| known.insert(&edit.replacements)).collect();

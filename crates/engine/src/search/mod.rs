@@ -10,6 +10,7 @@ mod explore;
 mod judging;
 mod laboratory;
 mod polish;
+mod scope;
 mod standing;
 mod trials;
 mod values;
@@ -20,11 +21,11 @@ use anyhow::Result;
 use faultlens_core::Edit;
 use faultlens_lang::Answers;
 
-use crate::evidence::Spectra;
 use crate::observe::{Probed, Verdicts};
 use crate::{Checker, Effort, Event, Findings, Judge, Observations};
 use cases::Cases;
 use laboratory::Laboratory;
+use scope::Scope;
 
 /// So many repairs are built plainly, at most, in search of one that passes.
 const CONFIRMATIONS: usize = 4;
@@ -57,14 +58,17 @@ pub fn search(
         .map(|trace| overheads.run + trace.run.steps * overheads.hundred_steps / 100)
         .sum();
     let base = budget(judge.options().effort);
-    let budget = base + (10 * testing + 4 * overheads.call).min(2 * base);
+    let budget = match judge.workshop() {
+        Some(_) => 2 * base + (6 * overheads.call + 3 * testing) * (base / budget(Effort::Quick)) / 8,
+        None => base + (10 * testing + 4 * overheads.call).min(2 * base),
+    };
     progress.event(Event::Stage { name: "trying changes", total: Some(budget) });
     let mut laboratory = Laboratory {
         language,
         seen,
         checker,
         suggestions,
-        spectra: Spectra::new(seen),
+        scope: if judge.workshop().is_some() { Scope::likeliest(seen) } else { Scope::whole(seen) },
         bench,
         simulated: probed.simulated(),
         overheads,
@@ -87,7 +91,7 @@ pub fn search(
 
     progress.event(Event::Stage { name: "confirming", total: None });
     // With no answer to compare, deleting the line that crashes would pass for a fix.
-    let has_answers = verdicts.failing().any(|at| verdicts.tests[at].expected.is_some());
+    let has_answers = verdicts.failing().any(|at| judge.suite().knows_answer(verdicts.tests[at]));
     let mut builds = 0;
     for repair in findings.repairs.iter().filter(|_| has_answers).take(3 * CONFIRMATIONS) {
         let Some(repair) = polish::made_sound(&mut laboratory, repair)? else { continue };

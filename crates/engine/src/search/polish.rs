@@ -42,7 +42,12 @@ pub fn minimised(laboratory: &mut Laboratory, mut repairs: Vec<Repair>) -> Resul
 /// `repair` with its run-time faults mended where that is easy. `None` if it passes only through luck.
 pub fn made_sound(laboratory: &mut Laboratory, repair: &Repair) -> Result<Option<Repair>> {
     let mut repair = repair.clone();
-    let had_faults = laboratory.seen.tests.iter().any(|test| !test.faults.is_empty());
+    let had_faults = laboratory
+        .seen
+        .tests
+        .iter()
+        .flat_map(|test| &test.faults)
+        .any(|it| !laboratory.seen.is_test_code(it.span));
     // A repair never has more faults than the original.
     if !had_faults {
         return Ok(Some(with_prerequisites(laboratory, &repair)));
@@ -79,6 +84,10 @@ fn needs_luck(laboratory: &mut Laboratory, repair: &Repair, mut tests: Vec<usize
 
 pub fn with_prerequisites(laboratory: &Laboratory, repair: &Repair) -> Repair {
     let original = laboratory.original();
-    let replacements = laboratory.language.prerequisites(original, &original.edited(&repair.replacements()));
+    let made = repair.replacements();
+    let mut replacements = laboratory.language.prerequisites(original, &original.edited(&made));
+    if !laboratory.scope.is_whole() {
+        replacements.retain(|needed| made.iter().any(|new| new.span.file == needed.span.file));
+    }
     repair.with(original, &Edit { kind: EditKind::Insertion, replacements, cost: 0.0 }, false)
 }

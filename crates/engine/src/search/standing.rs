@@ -1,7 +1,7 @@
 //! How one version of the program does on the active tests, and where its failing runs go.
 
 use anyhow::Result;
-use faultlens_core::{Edit, FaultKind, Outline, Program, SiteId, SiteKind, Span};
+use faultlens_core::{Edit, FaultKind, Outline, Program, Replacement, SiteId, SiteKind, Span};
 use faultlens_lang::Language;
 
 use super::cases::{Cases, fingerprint, has_finished};
@@ -12,6 +12,8 @@ const MOST_IN_FOCUS: usize = 70;
 
 pub struct Standing {
     pub program: Program,
+    /// What turned the original into it.
+    pub made: Vec<Replacement>,
     pub outline: Outline,
     /// The failing ones first.
     pub marks: Vec<Mark>,
@@ -38,12 +40,14 @@ pub struct Mark {
 impl Standing {
     /// `prior` says how suspect a span of `program` is from all tests, where that is known.
     pub fn of(
-        program: Program,
+        original: &Program,
+        made: &[Replacement],
         language: &dyn Language,
         bench: &dyn Bench,
         cases: &Cases,
         prior: impl Fn(Span) -> f32,
     ) -> Result<Option<Self>> {
+        let (program, made) = (original.edited(made), made.to_vec());
         let outline = language.outline(&program);
         let jobs: Vec<Job> = cases.active.iter().map(|&at| cases.all[at].job).collect();
         let Some(traces) = bench.trace(&program, &outline, &jobs, 0)? else { return Ok(None) };
@@ -72,7 +76,7 @@ impl Standing {
         let suspicion = outline.sites.iter().map(|site| prior(site.span)).collect();
         let steps = traces.iter().map(|trace| trace.run.steps).sum();
         let mut standing =
-            Self { program, outline, marks, distance, focus: Vec::new(), unset, suspicion, steps };
+            Self { program, made, outline, marks, distance, focus: Vec::new(), unset, suspicion, steps };
         standing.focus = standing.likeliest_sites();
         Ok(Some(standing))
     }

@@ -105,6 +105,8 @@ impl<'a> Scoring<'a> {
         effect.gain += case.weight * (mark.distance - distance);
         self.has_helped |= distance < mark.distance - NOTICEABLE;
         self.disappointment += match () {
+            // A fix would have mended this test, and nothing else can be learnt from the others.
+            () if !self.cases.has_degrees() => PATIENCE,
             () if !has_finished(run) => 3,
             () if distance > mark.distance + NOTICEABLE => 2,
             () => 1,

@@ -38,9 +38,16 @@ pub fn has_tests(folder: &Path) -> bool {
 
 /// Whether `folder` itself holds an input with its output.
 pub fn has_loose_tests(folder: &Path) -> bool {
-    let is_answered =
-        |entry: &Entry| ["out", "ans"].iter().any(|end| entry.path.with_extension(end).is_file());
-    visible_entries(folder).is_ok_and(|all| all.iter().any(|entry| is_test_file(entry) && is_answered(entry)))
+    visible_entries(folder).is_ok_and(|all| all.iter().any(is_answered))
+}
+
+/// The same, at any depth. Projects keep other files that end in `.in`.
+pub fn has_answered_tests(folder: &Path) -> bool {
+    folder.is_dir() && walk(folder, &test_entries).is_ok_and(|files| files.iter().any(is_answered))
+}
+
+fn is_answered(entry: &Entry) -> bool {
+    is_test_file(entry) && ["out", "ans"].iter().any(|end| entry.path.with_extension(end).is_file())
 }
 
 /// The tests in and below `folder`, in natural order, each name after `prefix`.

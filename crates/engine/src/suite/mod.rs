@@ -14,6 +14,7 @@ use bstr::BString;
 use faultlens_core::Input;
 
 pub use comparison::{Comparison, Spacing};
+pub(crate) use folder::has_answered_tests;
 
 use crate::files::{Reader, folder_of};
 
@@ -32,6 +33,8 @@ pub struct Test {
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Suite {
     pub tests: Vec<Test>,
+    /// Whether each test is one word, a command or a test's name, that says by how it ends whether it passed.
+    pub checks_itself: bool,
     pub comparison: Comparison,
     /// A program that judges outputs in place of `comparison`: a source file, a folder or an executable.
     pub checker: Option<PathBuf>,
@@ -101,6 +104,11 @@ impl Suite {
             *comparison = comparison.with_tolerance(tolerance);
         }
         Ok(())
+    }
+
+    /// Whether passing `test` says more than that the program ran to its end.
+    pub fn knows_answer(&self, test: &Test) -> bool {
+        self.checks_itself || test.expected.is_some()
     }
 
     /// How `test` is compared. In a problem package this can differ from one group of tests to the next.

@@ -15,6 +15,8 @@ Examples:
   faultlens locate sort.c --tests samples       use samples/NAME.in and samples/NAME.out
   faultlens locate sort.c --input big.in        explain a crash or a hang
   faultlens locate sort.c --reference right.c   also look for a small input that fails
+  faultlens locate .                            build and test the project here, on a copy
+  faultlens locate . --coverage lcov.info --junit results.xml
   faultlens locate sort.c --watch               run again at every save
   faultlens locate sort.c --format html > report.html";
 

@@ -2,6 +2,7 @@
 
 mod api;
 mod check;
+mod coverage;
 mod database;
 mod fix;
 mod grade;
@@ -9,6 +10,7 @@ mod guard;
 mod judge;
 mod locate;
 mod postgres;
+mod projects;
 mod rank;
 mod server;
 mod workspace;

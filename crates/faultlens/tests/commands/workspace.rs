@@ -30,6 +30,12 @@ pub fn correct() -> String {
 pub struct Workspace(TempDir);
 
 impl Workspace {
+    pub fn with(files: &[(&str, &str)]) -> Self {
+        let workspace = Self(tempfile::tempdir().unwrap());
+        files.iter().for_each(|(name, text)| workspace.write(name, text));
+        workspace
+    }
+
     /// `source` as sum.c, beside [`TESTS`].
     pub fn new(source: impl AsRef<[u8]>) -> Self {
         let workspace = Self(tempfile::tempdir().unwrap());

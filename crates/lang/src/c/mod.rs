@@ -17,7 +17,7 @@ use std::path::Path;
 
 use faultlens_core::{Outline, Program};
 
-use crate::Language;
+use crate::{Language, Projects};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Dialect {
@@ -50,5 +50,9 @@ impl Language for Dialect {
 
     fn outline(&self, program: &Program) -> Outline {
         outline::outline(&syntax::Syntax::parse(program))
+    }
+
+    fn projects(&self) -> Option<&dyn Projects> {
+        Some(self)
     }
 }

@@ -4,6 +4,7 @@ mod edits;
 mod mending;
 mod outline;
 mod probes;
+mod projects;
 mod scopes;
 mod syntax;
 mod tokens;
@@ -11,7 +12,7 @@ mod toolchain;
 
 use faultlens_core::{Outline, Program};
 
-use crate::{Language, Simulation};
+use crate::{Language, Projects, Simulation};
 
 #[derive(Clone, Copy)]
 pub struct Python;
@@ -27,6 +28,10 @@ impl Language for Python {
 
     fn outline(&self, program: &Program) -> Outline {
         outline::outline(&syntax::parse(program))
+    }
+
+    fn projects(&self) -> Option<&dyn Projects> {
+        Some(self)
     }
 }
 

@@ -13,7 +13,7 @@ use crate::{
     Costs, Fate, Flow, Launch, Legend, Library, Place, Probed, Probing, Setup, Switched, Variable, Variant,
 };
 
-const PLAN: &str = ".plan";
+pub const PLAN: &str = ".plan";
 
 /// Modules in which a program leaves no trace, short of assigning to their attributes.
 const STATELESS: &[&str] = &[
@@ -142,8 +142,8 @@ fn hex(bytes: &[u8]) -> String {
 fn with_plan(syntax: &Syntax, mut plan: String) -> Probed {
     let mut program = syntax.program.clone();
     let names: Vec<&str> = program.files.iter().map(toolchain::file_name).collect();
-    for name in &names {
-        _ = writeln!(plan, "file {}", hex(name.as_bytes()));
+    for file in &program.files {
+        _ = writeln!(plan, "file {}", hex(file.path.as_bytes()));
     }
     let is_own =
         |module: &[u8]| names.iter().any(|name| name.as_bytes().strip_suffix(b".py") == Some(module));

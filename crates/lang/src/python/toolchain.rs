@@ -9,6 +9,10 @@ use super::{Python, syntax};
 use crate::lexing::{Column, word_at};
 use crate::{Goal, Launch, Needs, ResolvedFlags, Setup, Toolchain};
 
+/// A fixed seed keeps the order of sets, and so the verdicts, the same on every run.
+pub const ENVIRONMENT: [&str; 4] =
+    ["PYTHONHASHSEED=0", "PYTHONUTF8=1", "PYTHONDONTWRITEBYTECODE=1", "OMP_NUM_THREADS=1"];
+
 impl Toolchain for Python {
     fn compilers(&self) -> &'static [&'static str] {
         &["python3", "python"]
@@ -90,12 +94,10 @@ pub fn script(setup: &Setup, built: &Path) -> PathBuf {
 
 pub fn interpreting(setup: &Setup, script: &Path) -> Launch {
     let [compiler, script] = [setup.compiler, script].map(|path| path.display().to_string());
-    // A fixed seed keeps the order of sets, and so the verdicts, the same on every run.
-    let environment = ["PYTHONHASHSEED=0", "PYTHONUTF8=1", "PYTHONDONTWRITEBYTECODE=1", "OMP_NUM_THREADS=1"];
     Launch {
         starter: setup.compiler.to_owned(),
         words: [compiler].into_iter().chain(setup.flags.iter().cloned()).chain([script]).collect(),
-        environment: environment.map(String::from).into(),
+        environment: ENVIRONMENT.map(String::from).into(),
         forks_once: true,
     }
 }

@@ -7,7 +7,7 @@ use faultlens_core::{Edit, Outline, Program, Span};
 use faultlens_lang::{Fate, Legend, Luck, Probed, Setup, Switched, Variant};
 use faultlens_sandbox::End;
 
-use crate::judge::compiler::write_out;
+use crate::judge::compiler::{Built, write_out};
 use crate::judge::library;
 use crate::{Executable, Judge};
 
@@ -16,6 +16,7 @@ const MAX_ROUNDS: usize = 8;
 
 pub struct Builder<'a> {
     judge: &'a Judge<'a>,
+    /// Empty for a project, whose workshop has its own.
     runtime: PathBuf,
     luck: Luck,
 }
@@ -33,15 +34,12 @@ pub struct Batch {
     pub alone: Vec<usize>,
 }
 
-enum Built {
-    Server(Executable),
-    /// With the places of the errors.
-    Refused(Vec<Span>),
-}
-
 impl<'a> Builder<'a> {
     /// `None` if the toolchain cannot build the language's run-time library.
     pub fn new(judge: &'a Judge<'a>, luck: Luck) -> Result<Option<Self>> {
+        if judge.workshop().is_some() {
+            return Ok(Some(Self { judge, runtime: PathBuf::new(), luck }));
+        }
         let compiler = judge.compiler();
         let runtime =
             library::folder(compiler, &compiler.language().runtime(compiler.path()), judge.progress())?;
@@ -115,6 +113,10 @@ impl<'a> Builder<'a> {
     }
 
     fn build(&self, program: &Program, is_traced: bool) -> Result<Built> {
+        let variant = Variant { is_traced, luck: self.luck };
+        if let Some(workshop) = self.judge.workshop() {
+            return workshop.server(program, variant);
+        }
         let (compiler, progress) = (self.judge.compiler(), self.judge.progress());
         let (language, runtime): (_, &Path) = (compiler.language(), &self.runtime);
         compiler.with_setup(program, progress, |setup: &Setup| {
@@ -124,7 +126,7 @@ impl<'a> Builder<'a> {
                     .executable(folder, launch, setup.library.into_iter().chain([runtime]))
                     .map(Built::Server)
             };
-            let choices = language.server_arguments(setup, runtime, Variant { is_traced, luck: self.luck });
+            let choices = language.server_arguments(setup, runtime, variant);
             if choices.is_empty() {
                 return finish(write_out(program)?);
             }

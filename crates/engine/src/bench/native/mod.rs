@@ -74,7 +74,8 @@ impl<'a> NativeBench<'a> {
     }
 
     fn costs(&self, program: &Program) -> Costs {
-        self.judge.compiler().language().costs(program)
+        let language = self.judge.compiler().language();
+        self.judge.workshop().map_or_else(|| language.costs(program), |workshop| workshop.costs(program))
     }
 
     fn traced(&self, program: &Program, outline: &Outline) -> Result<Option<Arc<Tracing<'a>>>> {

@@ -84,7 +84,11 @@ impl<'a> Servers<'a> {
             Ok(_) => (None, false),
             Err(&end) => (Some((end, request.caps.steps)), false),
         };
-        let reply = ending.map(|(end, steps)| server.collect(request.caps, end, steps)).transpose()?;
+        let mut reply = ending.map(|(end, steps)| server.collect(request.caps, end, steps)).transpose()?;
+        if let Some(reply) = reply.as_mut().filter(|_| self.judge.suite().checks_itself) {
+            // What such a test prints, such as its time, is no part of its result.
+            reply.run.output.clear();
+        }
         let has_strays =
             self.executable.launch.forks_once && server.process.forks() > forks.map(|forks| forks + 1);
         if is_sound && !has_strays && server.folder.clear().is_ok() {

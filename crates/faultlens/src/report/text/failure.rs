@@ -48,7 +48,11 @@ fn details(test: &TestResult, failure: &Failure) -> String {
     if let Some(Difference { line, word, .. }) = failure.difference {
         text += &format!(" (output line {line}, word {word})");
     }
-    text += &rows("input", &input(&failure.input));
+    // A test with no input and no answer checks itself, and says what went wrong.
+    text += &match failure.input.is_empty() && failure.expected.is_none() {
+        true => rows("said", &complaints(&failure.actual)),
+        false => rows("input", &input(&failure.input)),
+    };
     if let Some(difference) = &failure.difference {
         text += &compare(difference);
     }
@@ -60,6 +64,16 @@ fn details(test: &TestResult, failure: &Failure) -> String {
 fn rows(label: &str, lines: &[String]) -> String {
     let labels = [label].into_iter().chain(std::iter::repeat(""));
     labels.zip(lines).map(|(label, line)| format!("\n  {DIM}{label:10}{DIM:#}{line}")).collect()
+}
+
+/// The lines from the first that tells of a failure, or else the last few.
+fn complaints(output: &str) -> Vec<String> {
+    let lines: Vec<&str> = output.lines().filter(|line| !line.trim().is_empty()).collect();
+    let complains =
+        |line: &&str| ["fail", "error", "assert"].iter().any(|it| line.to_lowercase().contains(it));
+    let last_few = lines.len().saturating_sub(MOST_INPUT_LINES);
+    let start = lines.iter().position(complains).map_or(last_few, |first| first.min(last_few));
+    if lines.is_empty() { Vec::new() } else { input(&lines[start..].join("\n")) }
 }
 
 fn input(text: &str) -> Vec<String> {

@@ -1,6 +1,7 @@
 //! Turns a C or C++ program into a server, with probes or with switched edits.
 
 mod bundle;
+mod projects;
 mod statements;
 mod switches;
 mod ticks;
@@ -26,6 +27,8 @@ impl Probing for super::Dialect {
                 ("running.h", include_str!("running.h")),
                 ("sanitizers.h", include_str!("sanitizers.h")),
                 ("server.c", include_str!("server.c")),
+                ("serving.h", include_str!("serving.h")),
+                ("system.h", include_str!("system.h")),
             ],
             commands: vec![["-O1", "-w", "-fPIE", "-c", "server.c"].map(String::from).to_vec()],
         }
@@ -45,12 +48,7 @@ impl Probing for super::Dialect {
 
     fn server_arguments(&self, setup: &Setup, runtime: &Path, variant: Variant) -> Vec<Vec<String>> {
         let [header, server] = ["probes.h", "server.o"].map(|name| runtime.join(name).display().to_string());
-        let blame: &[&str] =
-            if is_clang(setup.compiler) { &["-ferror-limit=0"] } else { &["-ftrack-macro-expansion=0"] };
-        let filling = match variant.luck {
-            Luck::Good => "-ftrivial-auto-var-init=zero",
-            Luck::Bad => "-ftrivial-auto-var-init=pattern",
-        };
+        let (blame, filling) = (blaming(setup.compiler), filling(variant.luck));
         let arithmetic = [filling, "-fsanitize=signed-integer-overflow"];
         let addresses = [&arithmetic[..], &["-fsanitize=address", "-fsanitize-recover=address"]].concat();
         // The sanitizer would make the precompiled header useless.
@@ -100,6 +98,18 @@ impl Probing for super::Dialect {
         } else {
             Costs { build: 45_000 + 5 * bytes as u64, edit: 400, run: 300, million_steps: 8000 }
         }
+    }
+}
+
+/// Flags that make every error point at the probe or edit that causes it.
+fn blaming(compiler: &Path) -> &'static [&'static str] {
+    if is_clang(compiler) { &["-ferror-limit=0"] } else { &["-ftrack-macro-expansion=0"] }
+}
+
+fn filling(luck: Luck) -> &'static str {
+    match luck {
+        Luck::Good => "-ftrivial-auto-var-init=zero",
+        Luck::Bad => "-ftrivial-auto-var-init=pattern",
     }
 }
 

@@ -1,4 +1,5 @@
-/* What one run leaves for the server, in memory that they share, so that it outlasts a crash. */
+/* What one run leaves for the server, in memory that they share, so that it outlasts a crash.
+   It holds no pointer, since another program may read it. */
 #ifndef FAULTLENS_RECORD_H
 #define FAULTLENS_RECORD_H
 
@@ -8,6 +9,7 @@ enum {
     MAX_STEPS = 1 << 20,
     MAX_PRINTS = 200000,
     MAX_FAULTS = 12,
+    LONGEST_NAME = 43,
     NOWHERE = -1
 };
 
@@ -23,7 +25,7 @@ struct record {
     unsigned sites, depth, recorded, values, prints, faults;
     struct position current;
     struct {
-        const char *kind;
+        char kind[24];
         int place;
         char message[200];
     } fault[MAX_FAULTS];
@@ -35,7 +37,7 @@ struct record {
         unsigned site, depth;
     } step[MAX_STEPS];
     struct {
-        const char *name;
+        char name[LONGEST_NAME];
         int step;
         char kind;
         double real;
@@ -49,6 +51,14 @@ struct record {
 
 struct request {
     unsigned long steps, output, recorded, milliseconds, memory;
+};
+
+/* What a launcher shares with the programs of a project. */
+#define SHARED_VARIABLE "FAULTLENS_RECORD"
+struct shared {
+    struct request request;
+    unsigned edit;
+    struct record record;
 };
 
 static struct record *record;

@@ -48,7 +48,7 @@ __attribute__((format(printf, 3, 4))) static void fault(const char *kind, int pl
     if (place == NOWHERE || count >= MAX_FAULTS) return;
     for (at = 0; at < count; at++)
         if (record->fault[at].place == place && !strcmp(record->fault[at].kind, kind)) return;
-    record->fault[count].kind = kind;
+    strcpy(record->fault[count].kind, kind);
     record->fault[count].place = place;
     va_start(values, format);
     vsnprintf(record->fault[count].message, sizeof record->fault[count].message, format, values);
@@ -168,7 +168,7 @@ void faultlens_at(unsigned site, int may_print) {
 void faultlens_value(const char *name, char kind, double real, long whole) {
     unsigned at = record->values;
     if (!kind || record->current.step == NOWHERE || at >= MAX_STEPS) return;
-    record->value[at].name = name;
+    strncpy(record->value[at].name, name ? name : "", LONGEST_NAME);
     record->value[at].step = record->current.step;
     record->value[at].kind = kind;
     record->value[at].real = real;
@@ -193,12 +193,15 @@ unsigned faultlens_enter(unsigned site) {
     record->callers[depth % MAX_DEPTH] = record->current;
     record->depth = depth + 1;
     faultlens_at(site, 0);
-    /* Probed frames get a larger stack, in which an oversized array would go unnoticed. */
+#ifndef FAULTLENS_PROJECT
+    /* Probed frames get a larger stack, in which an oversized array would go unnoticed. A project may have
+       threads, whose stacks lie as far down. */
     if (depth < SHALLOW && (unsigned long)(stack_top - (char *)__builtin_frame_address(0)) - PLAIN_STACK < 1UL << 30) {
         fault("stack_overflow", (int)site,
               "stack overflow: the arrays of {it} need more than the 8 MB of stack that there are");
         die_of(SIGSEGV);
     }
+#endif
     return depth;
 }
 

@@ -15,8 +15,10 @@ class Plan:
         def every(wanted: str) -> list[str]:
             return [rest for kind, _, rest in rows if kind == wanted]
 
-        folder = os.path.dirname(path)
-        self.paths = [os.path.join(folder, os.fsdecode(bytes.fromhex(name))) for name in every("file")]
+        # The plan lies beside the first file, and names each as the user would.
+        names = [os.fsdecode(bytes.fromhex(name)) for name in every("file")]
+        ways = [os.path.relpath(name, os.path.dirname(names[0]) or ".") for name in names]
+        self.paths = [os.path.normpath(os.path.join(os.path.dirname(path), way)) for way in ways]
         self.modules = every("import")
         self.is_traced = bool(every("traced"))
         #: Whether a run leaves nothing behind that the next could notice.
@@ -28,6 +30,14 @@ class Plan:
         for name in self.paths:
             with open(name, "rb") as source:
                 self._sources.append(source.read())
+
+    def empty_invalid_files(self) -> None:
+        """A project may hold files that are never imported, and could not be."""
+        for number, source in enumerate(self._sources):
+            try:
+                compile(source, "", "exec", dont_inherit=True)
+            except (SyntaxError, ValueError):
+                self._sources[number] = b""
 
     def sources(self, switch: int = 0) -> list[bytes]:
         """The text of each file, with that edit made."""

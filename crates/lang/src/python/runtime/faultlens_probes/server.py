@@ -211,6 +211,10 @@ def main() -> None:
         except Exception:
             # The program will meet this error itself.
             continue
+    supervise(worker)
+
+
+def supervise(worker: Worker) -> None:
     reply = b"ready\n"
     while reply != NO_MORE_REQUESTS:
         process = os.fork()

@@ -19,18 +19,20 @@ class Session:
     def __init__(self, plan: Plan, stop: Callable[[], None]) -> None:
         self.plan, self.stop = plan, stop
         self.codes: dict[str, CodeType] = {}
+        self.texts: dict[str, bytes] = {}
         self.switched: int | None = None
         self.steps = self.limit = 0
 
     def switch(self, edit: int) -> bool:
         """Makes that edit, or none for 0, in all that is imported later. False if it does not compile."""
         if edit != self.switched:
-            files = zip(self.plan.paths, self.plan.sources(edit))
+            texts = dict(zip(self.plan.paths, self.plan.sources(edit)))
+            changed = [(path, text) for path, text in texts.items() if self.texts.get(path) != text]
             try:
-                self.codes = {path: compile(text, path, "exec", dont_inherit=True) for path, text in files}
+                codes = {path: compile(text, path, "exec", dont_inherit=True) for path, text in changed}
             except (SyntaxError, ValueError, RecursionError, MemoryError):
                 return False
-            self.switched = edit
+            self.codes, self.texts, self.switched = {**self.codes, **codes}, texts, edit
         return True
 
     def capture_imports(self) -> None:

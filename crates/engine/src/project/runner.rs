@@ -1,0 +1,101 @@
+//! Runs a whole suite in the language's own test runner, as `docs/probes.md` describes.
+
+use std::io::{Read, Seek};
+use std::os::fd::AsFd;
+use std::time::Duration;
+
+use anyhow::Result;
+use faultlens_core::{End, Run, Verdict};
+use faultlens_sandbox::{Limits, Scratch, memory_file};
+use serde::Deserialize;
+use serde_json::json;
+
+use crate::judge::{end_of, run_confined};
+use crate::{Executable, Outcome, Progress};
+
+/// The runner holds each test to its limit. This is for all of them.
+const WHOLE_SUITE: Duration = Duration::from_secs(3600);
+/// How often a runner that a test has killed is started again.
+const MOST_STARTS: usize = 20;
+
+/// A test's start has its name alone.
+#[derive(Deserialize)]
+struct Entry {
+    name: String,
+    #[serde(default)]
+    has_ended: bool,
+    /// `None` if it was skipped.
+    verdict: Option<Verdict>,
+    #[serde(default)]
+    seconds: f64,
+    #[serde(default)]
+    message: String,
+}
+
+#[derive(Default)]
+pub struct Results {
+    pub outcomes: Vec<(String, Outcome)>,
+    /// What the runner itself printed.
+    pub printed: Vec<u8>,
+    /// Whether the runner refused its job.
+    pub has_failed: bool,
+}
+
+/// Every test in the runner's order, or the one named. Once one has passed the limit, the rest get `after_a_hang`.
+pub fn run(
+    executable: &Executable,
+    only: Option<&str>,
+    after_a_hang: Duration,
+    limits: Limits,
+    progress: &dyn Progress,
+) -> Result<Results> {
+    let mut results = Results::default();
+    for _ in 0..MOST_STARTS {
+        let done: Vec<&String> = results.outcomes.iter().map(|(name, _)| name).collect();
+        let orders = json!({ "only": only, "done": done, "seconds": limits.time.as_secs_f64(), "seconds_after_a_hang": after_a_hang.as_secs_f64() });
+        let (orders, mut report) = (memory_file(orders.to_string().as_bytes())?, memory_file(b"")?);
+        let folder = Scratch::new()?;
+        let mut command = executable.command(&folder, Limits { time: WHOLE_SUITE, ..limits });
+        (command.inherited, command.merge_errors) = (vec![orders.as_fd(), report.as_fd()], true);
+        let finished = run_confined(&command, progress)?;
+        let mut text = Vec::new();
+        report.rewind()?;
+        report.read_to_end(&mut text)?;
+        let mut unfinished = None;
+        for entry in serde_json::Deserializer::from_slice(&text).into_iter::<Entry>().map_while(Result::ok) {
+            unfinished = (!entry.has_ended).then(|| entry.name.clone());
+            let Some(verdict) = entry.verdict else { continue };
+            let end = if verdict == Verdict::TimeLimit {
+                End::TimeLimit
+            } else {
+                End::Exit(i32::from(!verdict.is_good()))
+            };
+            let time = Duration::try_from_secs_f64(entry.seconds).unwrap_or_default();
+            results.outcomes.push((entry.name, outcome(verdict, end, entry.message, time)));
+        }
+        let end = end_of(finished.end);
+        results.printed = finished.output;
+        let Some(name) = unfinished else {
+            results.has_failed = end != End::Exit(0);
+            return Ok(results);
+        };
+        let verdict = match end {
+            End::TimeLimit | End::Signal(ALARM) => Verdict::TimeLimit,
+            End::MemoryLimit => Verdict::MemoryLimit,
+            End::OutputLimit => Verdict::OutputLimit,
+            _ => Verdict::RuntimeError,
+        };
+        let end = if verdict == Verdict::TimeLimit { End::TimeLimit } else { end };
+        results.outcomes.push((name, outcome(verdict, end, String::new(), finished.time.min(limits.time))));
+    }
+    results.has_failed = true;
+    results.printed = format!("{MOST_STARTS} tests ended the whole run; select fewer").into();
+    Ok(results)
+}
+
+/// `SIGVTALRM`, by which a runner ends a test that it cannot interrupt.
+const ALARM: i32 = 26;
+
+fn outcome(verdict: Verdict, end: End, message: String, time: Duration) -> Outcome {
+    Outcome { verdict, run: Run { end, output: message.into(), steps: 0, faults: 0 }, time }
+}
