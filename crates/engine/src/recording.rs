@@ -180,7 +180,11 @@ pub(crate) mod tests {
             let mut changed = VERSION_1.to_vec();
             changed[at] ^= 4;
             for bytes in [&VERSION_1[..at], &changed] {
-                assert!(refusal(bytes).starts_with("it is damaged"), "{at}: {}", refusal(bytes));
+                match Observations::decode(bytes) {
+                    // A changed bit may only make gzip copy the same text from another place.
+                    Ok(seen) => assert!(seen == bubble_sort() && bytes.len() > at, "{at}"),
+                    Err(error) => assert!(error.to_string().starts_with("it is damaged"), "{at}: {error}"),
+                }
             }
         }
     }
