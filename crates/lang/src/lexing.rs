@@ -99,7 +99,32 @@ impl<'a, State> Lexer<'a, State> {
         self.push(TokenKind::Text, length, [TEXT].into_iter().chain(text).collect::<String>());
     }
 
-    pub fn number(&mut self) {
+    /// A string or a character as C writes them. An unclosed quote runs to the end of its line.
+    pub fn quoted(&mut self, quote: u8) {
+        let [open, close] = if quote == b'"' { ["<\"", "\">"] } else { ["<'", "'>"] };
+        self.push(TokenKind::OpenQuote, 1, open);
+        loop {
+            match self.rest() {
+                rest if let Some(length) = continuation(rest) => self.at += length,
+                [] | [b'\n' | b'\r', ..] => return,
+                [first, ..] if *first == quote => return self.push(TokenKind::CloseQuote, 1, close),
+                _ => self.character(),
+            }
+        }
+    }
+
+    pub fn block_comment(&mut self) {
+        match self.rest()[2..].find("*/") {
+            Some(length) => self.at += length + 4,
+            None => {
+                self.push(TokenKind::Stray, 2, "/*");
+                self.at = self.text.len();
+            }
+        }
+    }
+
+    /// `separators` may stand between its digits.
+    pub fn number(&mut self, separators: &[u8]) {
         let first = self.rest()[0];
         self.push(
             TokenKind::Number,
@@ -108,7 +133,9 @@ impl<'a, State> Lexer<'a, State> {
         );
         while let Some(&byte) = self.rest().first() {
             let is_exponent_sign = b"+-".contains(&byte) && b"eEpP".contains(&self.text[self.at - 1]);
-            if !(is_name_byte(byte) || byte == b'.' || is_exponent_sign) {
+            let is_separator =
+                separators.contains(&byte) && self.rest().get(1).is_some_and(u8::is_ascii_digit);
+            if !(is_separator || is_name_byte(byte) || byte == b'.' || is_exponent_sign) {
                 break;
             }
             self.push(TokenKind::Number, 1, String::from_iter([MORE_DIGITS, char::from(byte)]));

@@ -119,7 +119,7 @@ impl<Facts> PartialEq for Node<'_, Facts> {
 }
 
 impl<'s, Facts> Node<'s, Facts> {
-    fn entry(self) -> &'s Entry {
+    pub fn entry(self) -> &'s Entry {
         &self.syntax.nodes[self.index as usize]
     }
 

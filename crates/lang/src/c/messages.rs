@@ -4,8 +4,8 @@ use bstr::ByteSlice;
 use faultlens_core::{CompilerMessage, Line, LineIndex, Program, Span};
 
 use super::syntax::Syntax;
-
-pub const BOM: &[u8] = b"\xEF\xBB\xBF";
+pub use crate::lexing::BOM;
+use crate::lexing::{Column, word_at};
 
 /// More of either errors or warnings than this helps nobody.
 const MAX_OF_A_KIND: usize = 200;
@@ -46,7 +46,10 @@ pub fn parse(
     file_of: &dyn Fn(&str) -> Option<u32>,
 ) -> Vec<CompilerMessage> {
     let (output, lines) = (output.to_str_lossy(), LineIndex::new(program));
-    let span = |at: &Position| file_of(at.path).map(|file| token_at(program, &lines, file, at));
+    let span = |at: &Position| {
+        let line = lines.span(Line { file: file_of(at.path)?, number: at.line });
+        Some(word_at(program, line, Column::Byte(at.column as usize)))
+    };
     let mut messages: Vec<CompilerMessage> = Vec::new();
     let (mut included_at, mut counts) = (None, [0, 0]);
     // Whether the last message lies in a system header, and waits for a note that leads back here.
@@ -131,34 +134,6 @@ fn from_later_stage(program: &Program, line: &str) -> Option<CompilerMessage> {
         syntax.nodes().filter(|node| node.kind() == "identifier" && node.text() == name).collect();
     let call = uses.iter().find(|node| node.role() == "function");
     error(call.or(uses.first()).map(|node| node.span()), format!("{} '{name}'", phrase.trim_end_matches(':')))
-}
-
-/// The word, string or single character at a position; with no column, the whole line.
-fn token_at(program: &Program, lines: &LineIndex, file: u32, at: &Position) -> Span {
-    let line = lines.span(Line { file, number: at.line });
-    let text = program.text(line);
-    // gcc counts columns from after a byte-order mark.
-    let skipped = if text.starts_with(BOM) { BOM.len() } else { 0 };
-    let text = text[skipped..].trim_ascii_end();
-    let start = match at.column {
-        0 => text.len() - text.trim_ascii_start().len(),
-        column => (column as usize - 1).min(text.len()),
-    };
-    let rest = &text[start..];
-    let is_word = |byte: &&u8| byte.is_ascii_alphanumeric() || **byte == b'_' || !byte.is_ascii();
-    let length = match rest {
-        _ if at.column == 0 => rest.len(),
-        [quote @ (b'"' | b'\''), ..] => {
-            let mut end = 1;
-            while end < rest.len() && rest[end] != *quote {
-                end += 1 + usize::from(rest[end] == b'\\');
-            }
-            end + 1
-        }
-        _ => rest.iter().take_while(is_word).count().max(1),
-    };
-    let start = line.start as usize + skipped + start;
-    Span::new(file, start..start + length.min(rest.len()))
 }
 
 #[cfg(test)]

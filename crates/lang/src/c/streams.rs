@@ -31,10 +31,10 @@ pub fn is_stream(node: Node) -> bool {
     if let Some(left) = direction(node).and(node.field("left")) {
         return is_stream(left);
     }
-    node.syntax().is_cpp()
+    node.syntax.is_cpp()
         && node.kind().ends_with("identifier")
         && (matches!(bare(node.text()), b"cin" | b"cout" | b"cerr" | b"clog")
-            || node.syntax().streams.contains(&node.text()))
+            || node.syntax.facts.streams.iter().any(|name| name == node.text()))
 }
 
 /// The variables whose type is a stream of some sort.

@@ -1,8 +1,6 @@
 //! Statements and conditions of correct solutions, rewritten in the program's own names.
 
-use std::collections::{BTreeMap, BTreeSet};
-
-use bstr::{BString, ByteSlice};
+use bstr::BString;
 use faultlens_core::{EditKind, Program, Span};
 
 use super::super::syntax::{Node, Syntax};
@@ -10,13 +8,7 @@ use super::Maker;
 use super::insertions::Gap;
 use super::survey::{Class, Survey, Variable, is_tested};
 use crate::Piece;
-
-const MAX_PIECES: usize = 120;
-/// A piece is a small edit, never a passage of someone else's program.
-const MAX_TOKENS: usize = 32;
-const MAX_VARIABLES: usize = 4;
-/// The most ways of naming one piece's variables that are tried at one place.
-const MAX_NAMINGS: usize = 24;
+use crate::editing::{MAX_TOKENS, MAX_VARIABLES, commonest_pieces};
 
 /// Variables of one sort can stand for one another.
 fn sort_number(variable: &Variable) -> u8 {
@@ -91,18 +83,12 @@ fn piece_of(node: Node, survey: &Survey) -> Option<Piece> {
 }
 
 pub fn pieces(references: &[Program]) -> Vec<Piece> {
-    let mut counts = BTreeMap::<Piece, usize>::new();
-    for reference in references {
+    commonest_pieces(references, |reference| {
         let syntax = Syntax::parse(reference);
         let survey = Survey::new(&syntax);
         let nodes = syntax.nodes().filter(|node| is_condition(*node) || is_simple_statement(*node));
-        for piece in nodes.filter_map(|node| piece_of(node, &survey)).collect::<BTreeSet<_>>() {
-            *counts.entry(piece).or_default() += 1;
-        }
-    }
-    let mut pieces: Vec<_> = counts.into_iter().collect();
-    pieces.sort_by_key(|(_, count)| std::cmp::Reverse(*count));
-    pieces.into_iter().take(MAX_PIECES).map(|(piece, _)| piece).collect()
+        nodes.filter_map(|node| piece_of(node, &survey)).collect()
+    })
 }
 
 impl<'s> Maker<'s> {
@@ -128,44 +114,8 @@ impl<'s> Maker<'s> {
         }
     }
 
-    /// Each piece in the names that are in scope, those that `near` uses first, with its cost.
     fn borrowed_at(&self, near: Node, span: Span, is_condition: bool, base: f32) -> Vec<(BString, f32)> {
-        let is_near = |variable: &Variable| {
-            near.descendants().take(200).any(|node| node.text() == variable.name.text())
-        };
-        let mut variables: Vec<_> =
-            self.survey.in_scope(span).map(|variable| (is_near(variable), variable)).collect();
-        variables.sort_by_key(|(is_near, _)| !is_near);
-        let mut found = Vec::new();
-        for (rank, piece) in
-            self.clues.pieces.iter().enumerate().filter(|(_, piece)| piece.is_condition == is_condition)
-        {
-            let mut namings: Vec<Vec<usize>> = vec![Vec::new()];
-            for &sort in &piece.variables {
-                let fitting =
-                    || (0..variables.len()).filter(|&index| sort_number(variables[index].1) == sort);
-                let longer = namings.iter().flat_map(|naming| {
-                    fitting()
-                        .filter(|index| !naming.contains(index))
-                        .map(|index| [&naming[..], &[index]].concat())
-                });
-                namings = longer.take(MAX_NAMINGS).collect();
-            }
-            for naming in namings {
-                let strangers = naming.iter().filter(|&&index| !variables[index].0).count();
-                let cost = base + 0.25 * (rank as f32 + 1.0).ln() + 0.3 * strangers as f32;
-                if cost < self.costs.end && cost + 0.3 >= self.costs.start {
-                    let names = piece
-                        .uses
-                        .iter()
-                        .map(|&number| variables[naming[number]].1.name.text().as_bytes())
-                        .chain([&b""[..]]);
-                    let parts =
-                        piece.texts.iter().zip(names).flat_map(|(text, name)| [text.as_bytes(), name]);
-                    found.push((parts.collect::<Vec<_>>().concat().into(), cost));
-                }
-            }
-        }
-        found
+        let variables = self.survey.in_scope(span).map(|it| (it.name.text(), sort_number(it)));
+        self.fitted_pieces(near, variables, is_condition, base)
     }
 }

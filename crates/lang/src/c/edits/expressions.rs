@@ -127,7 +127,7 @@ impl<'s> Maker<'s> {
     }
 
     fn combine(&mut self, cost: f32, node: Node, sign: &str, other: impl AsRef<[u8]>) {
-        if self.costs.contains(&cost) || cost <= super::REPEAT_LIMIT {
+        if self.costs.contains(&cost) || cost <= crate::editing::REPEAT_LIMIT {
             let own = precedence_of(sign);
             let text = cat![bracketed(node, own), self.survey.spell(sign), other];
             self.put(Expression, cost, node.span(), in_place_of(node, own, text));

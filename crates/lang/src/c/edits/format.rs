@@ -5,6 +5,7 @@ use faultlens_core::{Replacement, Span};
 
 use super::super::syntax::Node;
 use super::survey::{Class, Sort};
+pub use crate::editing::escaped;
 
 pub struct Format<'s> {
     pub literal: Node<'s>,
@@ -27,12 +28,6 @@ pub struct Conversion {
 pub fn inside(literal: Node) -> Span {
     let span = literal.span();
     Span { start: span.start + 1, end: span.end.saturating_sub(1).max(span.start + 1), ..span }
-}
-
-/// Text as it is written inside a string literal, or inside a format.
-pub fn escaped(text: &[u8], in_format: bool) -> BString {
-    let text = text.replace("\\", "\\\\").replace("\"", "\\\"").replace("\n", "\\n").replace("\t", "\\t");
-    if in_format { text.replace("%", "%%") } else { text }.into()
 }
 
 /// The conversion for a value of this sort, or for reading into one.

@@ -1,9 +1,10 @@
 //! Adds and removes statements in the file's own layout.
 
 use bstr::{BString, ByteSlice};
-use faultlens_core::{Program, Replacement, Span};
+use faultlens_core::{Replacement, Span};
 
 use super::super::syntax::Node;
+pub use crate::editing::Layout;
 
 pub fn is_statement(node: Node) -> bool {
     node.kind().ends_with("_statement") && node.kind() != "case_statement"
@@ -48,34 +49,7 @@ pub fn following(node: Node) -> impl Iterator<Item = Node> {
         .skip(1)
 }
 
-#[derive(Clone, Copy)]
-pub struct Layout<'p>(pub &'p Program);
-
-impl<'p> Layout<'p> {
-    /// The text of its line before `span`.
-    fn lead(self, span: Span) -> &'p [u8] {
-        let before = &self.0.file(span).text[..span.start as usize];
-        &before[before.rfind_byte(b'\n').map_or(0, |at| at + 1)..]
-    }
-
-    fn trail(self, span: Span) -> &'p [u8] {
-        self.0.file(span).text[span.end as usize..].lines_with_terminator().next().unwrap_or_default()
-    }
-
-    fn starts_line(self, span: Span) -> bool {
-        self.lead(span).trim_ascii().is_empty()
-    }
-
-    fn new_line_like(self, span: Span) -> BString {
-        let lead = self.lead(span);
-        cat![self.0.file(span).line_end(), lead[..lead.len() - lead.trim_ascii_start().len()]]
-    }
-
-    /// What goes between `span` and a statement beside it.
-    pub fn separator(self, span: Span) -> BString {
-        if self.starts_line(span) { self.new_line_like(span) } else { " ".into() }
-    }
-
+impl Layout<'_> {
     /// Braces around `first` to `last`, the first of which is the body of a statement.
     pub fn braces(self, first: Node, last: Node) -> [Replacement; 2] {
         let (span, owner) = (first.span(), first.parent().map_or(first.span(), Node::span));

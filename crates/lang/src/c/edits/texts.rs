@@ -1,6 +1,6 @@
 //! String literals: what is printed, and how input is read.
 
-use bstr::{BString, ByteSlice};
+use bstr::BString;
 use faultlens_core::{EditKind::*, Replacement, Span};
 
 use super::super::outline::is_print;
@@ -9,27 +9,6 @@ use super::super::syntax::Node;
 use super::Maker;
 use super::format::{Conversion, Format, escaped, inside, kind_for};
 use super::survey::{Class, Sort};
-
-/// The spans of the characters and escapes in `text`, which starts at `span`.
-fn units(text: &[u8], span: Span) -> Vec<Span> {
-    let (mut units, mut at) = (Vec::new(), 0);
-    while at < text.len() {
-        let length =
-            if text[at] == b'\\' { 2.min(text.len() - at) } else { bstr::decode_utf8(&text[at..]).1 };
-        units.push(Span::new(span.file, span.start as usize + at..span.start as usize + at + length));
-        at += length;
-    }
-    units
-}
-
-/// Whether one word looks like a misspelling of the other.
-fn is_near(a: &[u8], b: &[u8]) -> bool {
-    let (a, b) = (a.to_ascii_lowercase(), b.to_ascii_lowercase());
-    let front = a.iter().zip(&b).take_while(|(x, y)| x == y).count();
-    let back = a[front..].iter().rev().zip(b[front..].iter().rev()).take_while(|(x, y)| x == y).count();
-    let differing = a.len().max(b.len()) - front - back;
-    differing <= (a.len().max(b.len()) / 2).min(3)
-}
 
 impl<'s> Maker<'s> {
     pub(super) fn text_edits(&mut self, node: Node<'s>) {
@@ -49,27 +28,7 @@ impl<'s> Maker<'s> {
     fn literal_edits(&mut self, literal: Node<'s>) {
         let (program, whole) = (self.survey.program(), inside(literal));
         let text = program.text(whole);
-        for at in text.find_iter("/n").chain(text.find_iter("/t")) {
-            self.put(
-                Text,
-                0.8,
-                Span::new(whole.file, whole.start as usize + at..whole.start as usize + at + 1),
-                "\\",
-            );
-        }
-        let units = units(text, whole);
-        let is_letter = |unit: &Span| matches!(program.text(*unit), [byte] if byte.is_ascii_alphanumeric());
-        for word in
-            units.chunk_by(|a, b| is_letter(a) && is_letter(b)).filter(|word| is_letter(&word[0])).take(40)
-        {
-            let span = word[0].to(word[word.len() - 1]);
-            let (old, words) = (program.text(span), &self.clues.answers.words);
-            for new in
-                words.iter().filter(|new| is_near(old, new) && !words.iter().any(|word| word == old)).take(3)
-            {
-                self.put(Text, 1.2, span, new);
-            }
-        }
+        self.spelling_edits(whole);
         let call = literal
             .parent()
             .and_then(Node::parent)
@@ -77,11 +36,7 @@ impl<'s> Maker<'s> {
         if call.is_none() && !is_sent_out(literal) {
             return;
         }
-        for (index, unit) in
-            units.iter().enumerate().filter(|(index, _)| *index < 2 || index + 12 >= units.len())
-        {
-            self.put(Text, if index == 0 || index + 1 == units.len() { 2.3 } else { 2.9 }, *unit, "");
-        }
+        self.trimming_edits(whole);
         if !text.contains(&b'%') {
             let message = Span { end: whole.end - if text.ends_with(b"\\n") { 2 } else { 0 }, ..whole };
             for line in &self.clues.answers.shared_lines {

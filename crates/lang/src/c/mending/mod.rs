@@ -13,8 +13,8 @@ use std::ops::Range;
 use faultlens_core::{CompilerMessage, Program, Replacement};
 
 use super::Dialect;
-use super::tokens::spelling;
 use crate::mending::{Mend, Mending};
+use crate::spelling;
 use crate::tokens::{Token, TokenKind, TokenList};
 
 /// How many tokens on each side of an error are looked at, if its line has more.

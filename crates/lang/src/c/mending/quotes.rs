@@ -4,20 +4,9 @@ use bstr::ByteSlice;
 use faultlens_core::{Replacement, Span};
 
 use super::Mender;
+use crate::mending::retyped;
 use crate::tokens::TokenKind;
 
-/// What word processors make of ASCII.
-const TYPESET: [(&str, &str); 9] = [
-    ("\u{201c}", "\""),
-    ("\u{201d}", "\""),
-    ("\u{2018}", "'"),
-    ("\u{2019}", "'"),
-    ("\u{2013}", "-"),
-    ("\u{2212}", "-"),
-    ("\u{d7}", "*"),
-    ("\u{a0}", " "),
-    ("\u{37e}", ";"),
-];
 const MOST_PLACES: usize = 24;
 
 impl Mender<'_> {
@@ -29,8 +18,9 @@ impl Mender<'_> {
             let at = start.start as usize + at;
             Replacement::new(Span::new(start.file, at..at + length), new)
         };
-        let typeset =
-            TYPESET.iter().flat_map(|(old, new)| text.find_iter(old).map(|at| edit(at, old.len(), new)));
+        let typeset = text.char_indices().filter_map(|(at, end, _)| {
+            Some(edit(at, end - at, str::from_utf8(&retyped(&text[at..end])?).ok()?))
+        });
         self.offer("retype a character", typeset.collect::<Vec<_>>());
         let places = |bytes: &[u8]| {
             (0..text.len()).filter(|&at| bytes.contains(&text[at])).take(MOST_PLACES).collect::<Vec<_>>()

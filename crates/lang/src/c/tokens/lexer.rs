@@ -1,18 +1,11 @@
 //! Cuts any bytes into tokens. Names are left for `names` to number.
 
-use std::borrow::Cow;
-
 use bstr::ByteSlice;
-use faultlens_core::Span;
 
 use crate::c::Dialect;
+pub use crate::lexing::{END_OF_LINE as END_OF_DIRECTIVE, is_name_byte};
+use crate::lexing::{continuation, run};
 use crate::tokens::{Token, TokenKind, UNDECLARED};
-
-/// Starts the word of a character between quotes.
-pub const TEXT: char = '`';
-/// Starts the word of a number's second or later character.
-pub const MORE_DIGITS: char = '_';
-pub const END_OF_DIRECTIVE: &str = "<end of line>";
 
 const KEYWORDS: &[&str] = &[
     "int", "if", "for", "return", "else", "char", "while", "void", "float", "double", "long", "break",
@@ -71,51 +64,24 @@ pub const SYMBOLS: &[&str] = &[
     "|=", "|", "...", ".", "^=", "^", "~", "?", ":", "##", "#",
 ];
 
-pub fn is_name_byte(byte: u8) -> bool {
-    byte.is_ascii_alphanumeric() || byte == b'_' || byte == b'$'
+struct Place {
+    dialect: Dialect,
+    in_directive: bool,
 }
 
-struct Lexer<'a> {
-    dialect: Dialect,
-    text: &'a [u8],
-    file: u32,
-    at: usize,
-    starts_line: bool,
-    in_directive: bool,
-    tokens: &'a mut Vec<Token>,
-}
+type Lexer<'a> = crate::lexing::Lexer<'a, Place>;
 
 pub fn lex(dialect: Dialect, text: &[u8], file: u32, tokens: &mut Vec<Token>) {
-    let at = if text.starts_with(b"\xEF\xBB\xBF") { 3 } else { 0 };
-    let mut lexer = Lexer { dialect, text, file, at, starts_line: true, in_directive: false, tokens };
+    let mut lexer = Lexer::new(text, file, tokens, Place { dialect, in_directive: false });
     while lexer.at < text.len() {
         lexer.step();
     }
     lexer.end_line();
 }
 
-/// The length of the backslash and line end that `text` starts with, if it does.
-fn continuation(text: &[u8]) -> Option<usize> {
-    [&b"\\\n"[..], b"\\\r\n"].into_iter().find(|join| text.starts_with(join)).map(<[u8]>::len)
-}
-
-fn run(text: &[u8], belongs: impl Fn(u8) -> bool) -> usize {
-    text.iter().take_while(|&&byte| belongs(byte)).count()
-}
-
-impl<'a> Lexer<'a> {
-    fn rest(&self) -> &'a [u8] {
-        &self.text[self.at..]
-    }
-
-    fn push(&mut self, kind: TokenKind, length: usize, word: impl Into<Cow<'static, str>>) {
-        let span = Span::new(self.file, self.at..self.at + length);
-        self.tokens.push(Token { span, kind, word: word.into(), starts_line: self.starts_line });
-        (self.at, self.starts_line) = (self.at + length, false);
-    }
-
+impl Lexer<'_> {
     fn end_line(&mut self) {
-        if std::mem::take(&mut self.in_directive) {
+        if std::mem::take(&mut self.state.in_directive) {
             let span = self.tokens.last().expect("a directive has a token").span.after();
             self.tokens.push(Token {
                 span,
@@ -140,25 +106,21 @@ impl<'a> Lexer<'a> {
                     self.at += continuation(self.rest()).unwrap_or(1);
                 }
             }
-            [b'/', b'*', inside @ ..] => match inside.find("*/") {
-                Some(length) => self.at += length + 4,
-                None => {
-                    self.push(TokenKind::Stray, 2, "/*");
-                    self.at = self.text.len();
-                }
-            },
+            [b'/', b'*', ..] => self.block_comment(),
             [b'#', ..] if self.starts_line => self.directive(),
-            [b':', b':', ..] if self.dialect == Dialect::Cpp => self.push(TokenKind::Symbol, 2, "::"),
-            [b'R', b'"', raw @ ..] if self.dialect == Dialect::Cpp => {
+            [b':', b':', ..] if self.state.dialect == Dialect::Cpp => self.push(TokenKind::Symbol, 2, "::"),
+            [b'R', b'"', raw @ ..] if self.state.dialect == Dialect::Cpp => {
                 let closer = [b")", raw.split_str("(").next().unwrap_or_default(), b"\""].concat();
                 let length = raw.find(&closer).map_or(rest.len(), |inside| 2 + inside + closer.len());
                 self.push(TokenKind::Directive, length, "<raw text>");
             }
             [quote @ (b'"' | b'\''), ..] => self.quoted(*quote),
-            [b'0'..=b'9', ..] | [b'.', b'0'..=b'9', ..] => self.number(),
+            [b'0'..=b'9', ..] | [b'.', b'0'..=b'9', ..] => {
+                self.number(if self.state.dialect == Dialect::Cpp { b"'" } else { b"" })
+            }
             [first, ..] if is_name_byte(*first) => {
                 let name = &rest[..run(rest, is_name_byte)];
-                match keywords(self.dialect).find(|keyword| keyword.as_bytes() == name) {
+                match keywords(self.state.dialect).find(|keyword| keyword.as_bytes() == name) {
                     Some(keyword) => self.push(TokenKind::Keyword, name.len(), keyword),
                     None => self.push(TokenKind::Name, name.len(), UNDECLARED),
                 }
@@ -181,7 +143,7 @@ impl<'a> Lexer<'a> {
         let start = 1 + blanks(&rest[1..]);
         let name = &rest[start..start + run(&rest[start..], is_name_byte)];
         self.push(TokenKind::Directive, start + name.len(), format!("#{}", name.as_bstr()));
-        self.in_directive = true;
+        self.state.in_directive = true;
         if name == b"include" {
             self.at += blanks(self.rest());
             let rest = self.rest();
@@ -197,51 +159,6 @@ impl<'a> Lexer<'a> {
             }
             .into_iter()
             .for_each(|(length, word)| self.push(TokenKind::Directive, length, word));
-        }
-    }
-
-    /// An unclosed quote runs to the end of its line.
-    fn quoted(&mut self, quote: u8) {
-        let [open, close] = if quote == b'"' { ["<\"", "\">"] } else { ["<'", "'>"] };
-        self.push(TokenKind::OpenQuote, 1, open);
-        loop {
-            let rest = self.rest();
-            if let Some(length) = continuation(rest) {
-                self.at += length;
-                continue;
-            }
-            let length = match rest {
-                [] | [b'\n' | b'\r', ..] => return,
-                [first, ..] if *first == quote => return self.push(TokenKind::CloseQuote, 1, close),
-                [b'\\', escaped, ..] if escaped.is_ascii() && !b"\r\n".contains(escaped) => 2,
-                [first, ..] if first.is_ascii() => 1,
-                // One word for a whole run, so that the file's encoding makes no difference.
-                _ => {
-                    self.push(TokenKind::Text, run(rest, |byte| !byte.is_ascii()), "<not ASCII>");
-                    continue;
-                }
-            };
-            let text = rest[..length].iter().map(|&byte| char::from(byte));
-            self.push(TokenKind::Text, length, [TEXT].into_iter().chain(text).collect::<String>());
-        }
-    }
-
-    fn number(&mut self) {
-        let first = self.rest()[0];
-        self.push(
-            TokenKind::Number,
-            1,
-            if first == b'.' { "0.".to_owned() } else { char::from(first).to_string() },
-        );
-        while let Some(&byte) = self.rest().first() {
-            let is_exponent_sign = b"+-".contains(&byte) && b"eEpP".contains(&self.text[self.at - 1]);
-            let is_separator = byte == b'\''
-                && self.dialect == Dialect::Cpp
-                && self.rest().get(1).is_some_and(u8::is_ascii_digit);
-            if !(is_separator || is_name_byte(byte) || byte == b'.' || is_exponent_sign) {
-                break;
-            }
-            self.push(TokenKind::Number, 1, String::from_iter([MORE_DIGITS, char::from(byte)]));
         }
     }
 }

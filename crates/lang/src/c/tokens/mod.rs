@@ -3,7 +3,6 @@
 pub(super) mod lexer;
 pub(super) mod library;
 pub(super) mod names;
-pub(super) mod spelling;
 #[cfg(test)]
 mod tests;
 
@@ -12,6 +11,7 @@ use std::ops::Range;
 use faultlens_core::{Program, Replacement};
 
 use super::Dialect;
+use crate::spelling;
 use crate::tokens::{TokenList, Tokens};
 
 impl Tokens for Dialect {
@@ -31,7 +31,13 @@ impl Tokens for Dialect {
         at: Range<usize>,
         word: Option<&str>,
     ) -> Option<Replacement> {
-        spelling::spell(program, list, at, word)
+        spelling::spell(program, list, at, word, |word| {
+            lexer::SYMBOLS.contains(&word)
+                || lexer::keywords(*self).any(|keyword| keyword == word)
+                || word == "::" && *self == Self::Cpp
+                || word == "main"
+                || library::find(*self, word.as_bytes()).is_some()
+        })
     }
 
     fn shipped_model(&self) -> &'static [u8] {

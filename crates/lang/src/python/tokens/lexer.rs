@@ -131,7 +131,7 @@ impl Lexer<'_> {
                     self.begin_statement();
                 }
             }
-            [b'0'..=b'9', ..] | [b'.', b'0'..=b'9', ..] => self.number(),
+            [b'0'..=b'9', ..] | [b'.', b'0'..=b'9', ..] => self.number(b""),
             _ => match (opening(rest), continuation(rest)) {
                 (Some((letters, quotes)), _) => self.string(letters, quotes),
                 (_, Some(length)) => self.at += length,
