@@ -105,7 +105,7 @@ impl<'a, State> Lexer<'a, State> {
         self.push(TokenKind::OpenQuote, 1, open);
         loop {
             match self.rest() {
-                rest if let Some(length) = continuation(rest) => self.at += length,
+                rest if continuation(rest).is_some() => self.at += continuation(rest).unwrap_or(1),
                 [] | [b'\n' | b'\r', ..] => return,
                 [first, ..] if *first == quote => return self.push(TokenKind::CloseQuote, 1, close),
                 _ => self.character(),

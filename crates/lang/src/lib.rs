@@ -11,6 +11,7 @@ mod answers;
 mod c;
 mod editing;
 mod edits;
+mod java;
 mod lexing;
 mod marks;
 mod mending;
@@ -32,7 +33,7 @@ use faultlens_core::{Outline, Program, Span};
 pub use answers::Answers;
 pub use edits::{Clues, Edits, GAP, Hole, Piece, Term};
 pub use marks::{Mark, marks_of};
-pub use mending::{Mend, Mending, respelling, spelling_distance};
+pub use mending::{CALLED_FOR, Mend, Mending, respelling, spelling_distance};
 pub use probing::{Costs, Fate, Flow, Legend, Place, Probed, Probing, Switched, Variable, Variant};
 pub use projects::{Projects, Runner, Tools, Workplace};
 pub use recipe::Recipe;
@@ -58,7 +59,7 @@ pub trait Language: Sync + Toolchain + Simulation + Edits + Tokens + Mending + P
     }
 }
 
-pub const LANGUAGES: &[&dyn Language] = &[&c::Dialect::C, &c::Dialect::Cpp, &python::Python];
+pub const LANGUAGES: &[&dyn Language] = &[&c::Dialect::C, &c::Dialect::Cpp, &python::Python, &java::Java];
 
 /// The language of a file, by its extension.
 pub fn language_of(path: &Path) -> Option<&'static dyn Language> {

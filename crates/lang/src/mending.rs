@@ -5,6 +5,9 @@ use faultlens_core::{CompilerMessage, Program, Replacement};
 
 use crate::tokens::TokenList;
 
+/// A trait of a mend that the compiler's message all but names. It is tried first, whatever has been learned.
+pub const CALLED_FOR: &str = "called for";
+
 /// One idea for mending a compile error.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Mend {

@@ -1,6 +1,8 @@
 //! How a language's programs are built, as words for someone else to run.
 
+use std::borrow::Cow;
 use std::path::{Path, PathBuf};
+use std::time::Duration;
 
 use faultlens_core::{CompilerMessage, Program};
 
@@ -59,6 +61,8 @@ pub struct Needs {
     pub sees_itself: bool,
     /// Bytes that the virtual machine takes for itself, on top of each limit.
     pub memory: u64,
+    /// The time that it takes to start, on top of each limit.
+    pub time: Duration,
 }
 
 /// A folder that is made once and kept between diagnoses. It must not depend on where it lies.
@@ -73,6 +77,11 @@ pub trait Toolchain {
     /// The commands that may be this language's compiler, the most usual first.
     fn compilers(&self) -> &'static [&'static str];
 
+    /// The command to look for when the user names this one.
+    fn compiler_for(&self, named: &str) -> String {
+        named.to_owned()
+    }
+
     /// How to get a compiler, for a person who has none.
     fn installation_advice(&self) -> &'static str;
 
@@ -84,6 +93,11 @@ pub trait Toolchain {
 
     /// Whether a file with this name and text is a part of a program: not data, and not a whole program.
     fn is_includable(&self, path: &Path, text: &[u8]) -> bool;
+
+    /// The files as the compiler must be given them. Their order, their lines and their characters' columns stay.
+    fn staged<'p>(&self, program: &'p Program) -> Cow<'p, Program> {
+        Cow::Borrowed(program)
+    }
 
     /// The user's `flags` as they must be given from another folder, and the files that they call for.
     fn resolve_flags(&self, flags: &[String]) -> ResolvedFlags;

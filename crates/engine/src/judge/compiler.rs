@@ -75,7 +75,7 @@ impl Compiler {
     pub fn new(language: &'static dyn Language, options: &Options) -> Result<Self> {
         let advice = language.installation_advice();
         let installed = match &options.compiler {
-            Some(name) => Installed::find(name)
+            Some(name) => Installed::find(&language.compiler_for(name))
                 .with_context(|| format!("cannot find the compiler `{name}`; {advice}"))?,
             None => (language.compilers().iter().find_map(|name| Installed::find(name)))
                 .with_context(|| format!("no {} compiler was found; {advice}", language.name()))?,
@@ -144,7 +144,7 @@ impl Compiler {
         progress: &dyn Progress,
         work: impl FnOnce(&Setup) -> Result<T>,
     ) -> Result<T> {
-        let paths = scratch_paths(program);
+        let paths = scratch_paths(&self.language.staged(program));
         let source = &format!("./{}", paths.first().context("the program has no files")?.display());
         let (compiler, flags, memory) = (self.path(), &self.flags.flags, self.memory);
         let setup = Setup { compiler, program, source, flags, library: None, memory };
@@ -160,7 +160,8 @@ impl Compiler {
         runtime: Option<&Path>,
         progress: &dyn Progress,
     ) -> Result<Attempt> {
-        let (folder, paths) = (write_out(setup.program)?, scratch_paths(setup.program));
+        let staged = self.language.staged(setup.program);
+        let (folder, paths) = (write_out(&staged)?, scratch_paths(&staged));
         let readable: Vec<&Path> = setup.library.into_iter().chain(runtime).collect();
         let finished = self.run(&folder, arguments, &readable, progress)?;
         let file_of = |path: &str| {
@@ -225,7 +226,9 @@ impl Executable {
         command.environment.extend(self.launch.environment.iter().map(Into::into));
         command.readable.extend(self.needs.readable.iter().map(PathBuf::as_path));
         command.sees_itself = self.needs.sees_itself;
-        command.limits = Limits { memory: limits.memory.saturating_add(self.needs.memory), ..limits };
+        let (memory, time) =
+            (limits.memory.saturating_add(self.needs.memory), limits.time.saturating_add(self.needs.time));
+        command.limits = Limits { memory, time, ..limits };
         if let Home::Project(tree) = &self.home {
             tree.admit(&mut command);
         }

@@ -15,7 +15,9 @@ fn traces_match_their_marks() {
         let traces = fixture.bench.trace(program, &outline, &[fixture.job(); 2], 1000).unwrap();
         let [trace, again]: [Trace; 2] =
             traces.unwrap_or_else(|| panic!("{name} is not traced")).try_into().unwrap();
-        assert_eq!((&trace.coverage, &trace.run), (&again.coverage, &again.run), "{name}");
+        if !program.files[0].text.contains_str("@varies") {
+            assert_eq!((&trace.coverage, &trace.run), (&again.coverage, &again.run), "{name}");
+        }
         let line_of = |site: SiteId| lines.line(outline.site(site).span);
         let text_of = |line: Line| program.text(lines.span(line)).to_str_lossy().into_owned();
         for (file, source) in (0..).zip(&program.files) {
@@ -49,7 +51,7 @@ fn traces_match_their_marks() {
                             let limit = if rest == "time" { End::TimeLimit } else { End::OutputLimit };
                             trace.run.end == limit && hits.next().is_some()
                         }
-                        _ => kind == "is",
+                        _ => kind == "is" || kind == "varies",
                     };
                     let Trace { run, faults, stack, .. } = &trace;
                     assert!(holds, "{name}:{number}: @{mark}\n{:?} {faults:?} {stack:?}", run.end);

@@ -3,6 +3,7 @@
 mod building;
 mod cpp;
 mod fixing;
+mod java;
 mod locating;
 mod made_up;
 mod misbehaving;

@@ -12,9 +12,8 @@ fn program(text: impl AsRef<[u8]>) -> Program {
 
 /// The line that holds `faulty` ranks first, and the confirmed fix holds `mended`.
 #[track_caller]
-fn check(text: &str, tests: &[(&str, &str)], verdict: Verdict, faulty: &str, mended: &str) {
-    let program = program(text);
-    let diagnosis = diagnosed(&program, tests);
+pub fn check_program(program: Program, tests: &[(&str, &str)], verdict: Verdict, faulty: &str, mended: &str) {
+    let (diagnosis, text) = (diagnosed(&program, tests), &program.files[0].text.to_string());
     assert_eq!(
         (diagnosis.verdict, diagnosis.ranking[0].place.line),
         (verdict, line_of(&program, faulty)),
@@ -22,6 +21,11 @@ fn check(text: &str, tests: &[(&str, &str)], verdict: Verdict, faulty: &str, men
     );
     let fixed = program.edited(&diagnosis.fix.expect(text).replacements).files.remove(0).text.to_string();
     assert!(fixed.contains(mended), "{fixed}");
+}
+
+#[track_caller]
+fn check(text: &str, tests: &[(&str, &str)], verdict: Verdict, faulty: &str, mended: &str) {
+    check_program(program(text), tests, verdict, faulty, mended);
 }
 
 #[test]

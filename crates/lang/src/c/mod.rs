@@ -1,14 +1,14 @@
 //! C and C++.
 
-mod edits;
+pub mod edits;
 mod interpreter;
-mod mending;
+pub mod mending;
 mod messages;
-mod outline;
+pub mod outline;
 mod precompiled;
-mod probes;
+pub mod probes;
 mod streams;
-mod syntax;
+pub mod syntax;
 mod tokens;
 mod toolchain;
 mod usage;

@@ -9,11 +9,16 @@ pub fn is_print(function: &[u8]) -> bool {
     matches!(
         function,
         b"printf" | b"puts" | b"putchar" | b"fprintf" | b"fputs" | b"fputc" | b"putc" | b"fwrite"
-    )
+    ) || [".print", ".println", ".printf", ".write"]
+        .iter()
+        .any(|method| function.ends_with(method.as_bytes()))
 }
 
 pub fn is_read(function: &[u8]) -> bool {
     matches!(function, b"scanf" | b"getchar" | b"gets" | b"fgets" | b"fscanf" | b"fgetc" | b"getc" | b"fread")
+        || [".next", ".nextInt", ".nextLong", ".nextDouble", ".nextFloat", ".nextLine", ".readLine"]
+            .iter()
+            .any(|method| function.ends_with(method.as_bytes()))
 }
 
 /// Whether it is a call or a chain of `<<` that prints.

@@ -1,5 +1,6 @@
 //! What the edits of all languages have in common.
 
+mod conditions;
 mod layout;
 mod pieces;
 mod tables;
@@ -13,6 +14,7 @@ use faultlens_core::{Edit, EditKind, Program, Replacement, Span};
 
 use crate::Clues;
 use crate::syntax::Node;
+pub use conditions::comparisons;
 pub use layout::Layout;
 pub use pieces::{MAX_TOKENS, MAX_VARIABLES, commonest_pieces};
 pub use tables::alternatives;

@@ -3,7 +3,7 @@
 use std::hash::{Hash, Hasher};
 
 use faultlens_core::{Program, Replacement};
-use faultlens_lang::{SIMULATOR_STACK, Simulator, TokenList};
+use faultlens_lang::{CALLED_FOR, SIMULATOR_STACK, Simulator, TokenList};
 use faultlens_model::language::{Questions, WordId};
 use faultlens_model::linear::{Features, Linear};
 use faultlens_model::vector::softmax;
@@ -19,6 +19,9 @@ const TOKENS_SCREENED: usize = 400_000;
 /// How many tokens before and after a change its likelihood takes in.
 const CONTEXT: (usize, usize) = (120, 40);
 
+/// In nats, for a mend that is called for.
+const HEAD_START: f32 = 15.0;
+
 pub struct Proposal {
     pub replacements: Vec<Replacement>,
     pub features: Features,
@@ -28,6 +31,10 @@ pub struct Proposal {
 }
 
 impl Proposal {
+    fn head_start(&self) -> f32 {
+        if self.features.iter().any(|(name, _)| name == CALLED_FOR) { HEAD_START } else { 0.0 }
+    }
+
     pub(super) fn new(replacements: Vec<Replacement>, features: Features) -> Self {
         Self { replacements, features, chance: 0.0, words: Vec::new() }
     }
@@ -53,8 +60,10 @@ impl Scene<'_> {
                 1 => self.screen(&mut proposals),
                 _ => self.read(&mut proposals),
             }
-            let mut chances: Vec<f32> =
-                proposals.iter().map(|proposal| weights.score(&proposal.features)).collect();
+            let mut chances: Vec<f32> = proposals
+                .iter()
+                .map(|proposal| weights.score(&proposal.features) + proposal.head_start())
+                .collect();
             softmax(&mut chances);
             proposals.iter_mut().zip(chances).for_each(|(proposal, chance)| proposal.chance = chance);
             proposals.sort_by(|one, other| other.chance.total_cmp(&one.chance));

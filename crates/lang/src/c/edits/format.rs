@@ -44,7 +44,9 @@ pub fn kind_for(sort: Sort, is_read: bool) -> &'static str {
 
 impl<'s> Format<'s> {
     pub fn of(call: Node<'s>) -> Option<Self> {
-        let name = call.callee().filter(|name| name.ends_with(b"printf") || name.ends_with(b"scanf"))?;
+        let name = call.callee().filter(|name| {
+            name.ends_with(b"printf") || name.ends_with(b".format") || name.ends_with(b"scanf")
+        })?;
         let mut arguments =
             call.field("arguments")?.children().skip_while(|argument| argument.kind() != "string_literal");
         let literal = arguments

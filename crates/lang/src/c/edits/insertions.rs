@@ -84,7 +84,7 @@ impl<'s> Maker<'s> {
         }
     }
 
-    pub(super) fn insert(&mut self, gap: Gap, kind: EditKind, cost: f32, text: impl FnOnce() -> BString) {
+    pub fn insert(&mut self, gap: Gap, kind: EditKind, cost: f32, text: impl FnOnce() -> BString) {
         let cost = cost + if matches!(gap, Gap::Otherwise(_)) || !is_listed(gap.node()) { 0.3 } else { 0.0 };
         if self.costs.contains(&cost) {
             self.add(kind, cost, gap.fill(Layout(self.survey.program()), &text()));

@@ -6,16 +6,17 @@ mod borrowed;
 mod containers;
 mod declarations;
 mod expressions;
-mod format;
+pub mod format;
 pub(super) mod headers;
 mod holes;
-mod insertions;
-mod layout;
+pub mod insertions;
+mod java_sorts;
+pub mod layout;
 mod operands;
 mod operators;
 mod streamed;
 mod structure;
-pub(super) mod survey;
+pub mod survey;
 mod texts;
 
 use std::ops::Range;
@@ -24,30 +25,17 @@ use faultlens_core::{Edit, Program, Replacement};
 
 use super::syntax::Syntax;
 use crate::{Clues, Edits, Hole, Piece};
+pub use borrowed::pieces;
 use survey::Survey;
 
-type Maker<'s> = crate::editing::Maker<'s, Survey<'s>>;
+pub type Maker<'s> = crate::editing::Maker<'s, Survey<'s>>;
 
 impl Edits for super::Dialect {
     fn edits(&self, program: &Program, clues: &Clues, costs: Range<f32>) -> Vec<Edit> {
         let syntax = Syntax::parse(program);
         let survey = Survey::new(&syntax);
         let mut maker = Maker::new(program, &survey, clues, costs);
-        for node in syntax.nodes() {
-            maker.operator_edits(node);
-            maker.operand_edits(node);
-            maker.expression_edits(node);
-            maker.text_edits(node);
-            maker.declaration_edits(node);
-            maker.structure_edits(node);
-            if syntax.is_cpp() {
-                maker.stream_edits(node);
-                maker.container_edits(node);
-            }
-        }
-        maker.widen_everything();
-        maker.insertions();
-        maker.borrow_pieces();
+        maker.family_edits();
         maker.finish()
     }
 
@@ -62,10 +50,30 @@ impl Edits for super::Dialect {
     }
 
     fn pieces(&self, references: &[Program]) -> Vec<Piece> {
-        borrowed::pieces(references)
+        pieces(references)
     }
 
     fn prerequisites(&self, original: &Program, edited: &Program) -> Vec<Replacement> {
         headers::missing(original, edited)
+    }
+}
+
+impl Maker<'_> {
+    pub fn family_edits(&mut self) {
+        for node in self.survey.syntax.nodes() {
+            self.operator_edits(node);
+            self.operand_edits(node);
+            self.expression_edits(node);
+            self.text_edits(node);
+            self.declaration_edits(node);
+            self.structure_edits(node);
+            if self.survey.syntax.is_cpp() {
+                self.stream_edits(node);
+                self.container_edits(node);
+            }
+        }
+        self.widen_everything();
+        self.insertions();
+        self.borrow_pieces();
     }
 }

@@ -11,8 +11,6 @@ use super::insertions::Gap;
 use super::layout::{Layout, following, is_listed, is_loop};
 use super::survey::{Class, Sort, bracketed};
 
-const TEXT: Sort = Sort { class: Class::Char, depth: 1 };
-
 fn is_text(item: Node) -> bool {
     matches!(item.kind(), "string_literal" | "char_literal") || bare(item.text()) == b"endl"
 }
@@ -145,7 +143,7 @@ impl<'s> Maker<'s> {
         let (span, stream) = (chain.whole.span(), chain.stream.text());
         if let [only] = chain.items[..] {
             match self.survey.sort(only) {
-                TEXT => {
+                Sort::TEXT => {
                     self.put(Text, 2.4, span, cat![self.standard("getline("), stream, ", ", only.text(), ")"])
                 }
                 Sort { class: Class::Char, .. } => {
@@ -184,8 +182,11 @@ impl<'s> Maker<'s> {
         }
         self.insert(gap, Insertion, 3.7, || cat![input, ".ignore();"]);
         let from = self.survey.spell(">>");
-        let variables =
-            self.survey.in_scope(gap.span()).filter(|it| it.sort.is_number() || it.sort == TEXT).take(10);
+        let variables = self
+            .survey
+            .in_scope(gap.span())
+            .filter(|it| it.sort.is_number() || it.sort == Sort::TEXT)
+            .take(10);
         let (plain, mut unset) = (["".into(), "\n".into()], BString::default());
         for variable in variables.collect::<Vec<_>>() {
             let value = [(BString::from(variable.name.text()), variable.sort)];

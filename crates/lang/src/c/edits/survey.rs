@@ -31,7 +31,8 @@ pub struct Sort {
 
 impl Sort {
     const INT: Self = Self { class: Class::Int, depth: 0 };
-    const OTHER: Self = Self { class: Class::Other, depth: 0 };
+    pub const TEXT: Self = Self { class: Class::Char, depth: 1 };
+    pub const OTHER: Self = Self { class: Class::Other, depth: 0 };
 
     fn element(self) -> Self {
         Self { depth: self.depth.saturating_sub(1), ..self }
@@ -73,7 +74,7 @@ pub struct Survey<'s> {
     pub needs_std: bool,
     by_name: FxHashMap<&'s BStr, Vec<usize>>,
     /// The sorts of fields and of functions' results.
-    members: FxHashMap<&'s BStr, Sort>,
+    pub(super) members: FxHashMap<&'s BStr, Sort>,
     aliases: FxHashMap<&'s BStr, Sort>,
 }
 
@@ -146,6 +147,9 @@ impl<'s> Survey<'s> {
 
     /// A container counts as an array of what it holds.
     fn sort_named(&self, text: &[u8]) -> Sort {
+        if self.syntax.is_java() {
+            return super::java_sorts::named(text);
+        }
         let text = bare(text.trim_ascii());
         let (name, arguments) = text.split_once_str("<").unwrap_or((text, b""));
         let arguments = arguments.strip_suffix(b">").unwrap_or(arguments);
@@ -185,7 +189,7 @@ impl<'s> Survey<'s> {
             Some(ty) => self.sort_named(ty.text()),
             None => Sort::INT,
         };
-        let is_deduced = node.field("type").is_some_and(|ty| ty.text() == "auto");
+        let is_deduced = node.field("type").is_some_and(|ty| ty.text() == "auto" || ty.text() == "var");
         let declarators = node.parts().filter(|part| part.role() == "declarator");
         for (declarator, name) in declarators.flat_map(|it| names_declared(it).map(move |name| (it, name))) {
             let Sort { class, depth: held } =
@@ -301,6 +305,9 @@ impl<'s> Survey<'s> {
     }
 
     pub fn sort(&self, node: Node) -> Sort {
+        if let Some(sort) = self.syntax.is_java().then(|| self.java_sort(node)).flatten() {
+            return sort;
+        }
         let of = |field: &str| node.field(field).map_or(Sort::INT, |child| self.sort(child));
         let member = |field: &str| node.field(field).and_then(|name| self.members.get(name.text()).copied());
         let plain = |class| Sort { class, depth: 0 };
@@ -461,7 +468,7 @@ fn has_methods(fields: Option<Node>) -> bool {
 pub fn is_observer(call: Node) -> bool {
     const NAMES: &[&str] = &[
         "size", "length", "empty", "count", "find", "front", "back", "top", "at", "substr", "c_str",
-        "compare",
+        "compare", "charAt", "get", "isEmpty", "equals",
     ];
     call.member_called().is_some_and(|member| NAMES.iter().any(|name| member == *name))
 }

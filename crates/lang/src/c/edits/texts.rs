@@ -80,7 +80,7 @@ impl<'s> Maker<'s> {
     }
 
     /// The conversion in each style that the expected numbers have, the likeliest first.
-    pub(super) fn styled(&self, sort: Sort) -> Vec<BString> {
+    pub fn styled(&self, sort: Sort) -> Vec<BString> {
         let (answers, kind) = (self.clues.answers, kind_for(sort, false));
         let mut styles: Vec<BString> = match sort.class {
             Class::Float | Class::Double => answers

@@ -22,24 +22,10 @@ const REACH: usize = 160;
 
 impl Mending for Dialect {
     fn mends(&self, program: &Program, list: &TokenList, error: &CompilerMessage, at: usize) -> Vec<Mend> {
-        let Some(last) = list.tokens.len().checked_sub(1) else { return Vec::new() };
-        let at = at.min(last);
-        // An error at the start of a line often lies at the end of the one before.
-        let near = list.line_of(at.saturating_sub(1)).start.max(at.saturating_sub(REACH))
-            ..list.line_of(at).end.min(at + REACH);
-        let mut mender = Mender { dialect: *self, program, list, at, near, mends: Vec::new() };
-        mender.names(error);
-        mender.declarations();
-        mender.quotes();
-        mender.phrases();
-        // A bracket left open in one file may be closed in the next.
-        mender.mends.retain(|mend| {
-            mend.replacements.iter().all(|change| {
-                change.span.start <= change.span.end
-                    && change.span.end as usize <= program.file(change.span).text.len()
-            })
-        });
-        mender.mends
+        mends(*self, program, list, at, |mender| {
+            mender.names(error);
+            mender.declarations();
+        })
     }
 
     fn is_grave(&self, warning: &CompilerMessage) -> bool {
@@ -49,6 +35,37 @@ impl Mending for Dialect {
     fn may_not_link(&self, program: &Program, list: &TokenList, warnings: &[CompilerMessage]) -> bool {
         names::may_not_link(program, list, warnings)
     }
+}
+
+/// The mends that suit any language with C's quotes and punctuation.
+pub fn of_quotes_and_phrases(program: &Program, list: &TokenList, at: usize) -> Vec<Mend> {
+    mends(Dialect::C, program, list, at, |_| {})
+}
+
+fn mends(
+    dialect: Dialect,
+    program: &Program,
+    list: &TokenList,
+    at: usize,
+    first: impl FnOnce(&mut Mender),
+) -> Vec<Mend> {
+    let Some(last) = list.tokens.len().checked_sub(1) else { return Vec::new() };
+    let at = at.min(last);
+    // An error at the start of a line often lies at the end of the one before.
+    let near = list.line_of(at.saturating_sub(1)).start.max(at.saturating_sub(REACH))
+        ..list.line_of(at).end.min(at + REACH);
+    let mut mender = Mender { dialect, program, list, at, near, mends: Vec::new() };
+    first(&mut mender);
+    mender.quotes();
+    mender.phrases();
+    // A bracket left open in one file may be closed in the next.
+    mender.mends.retain(|mend| {
+        mend.replacements.iter().all(|change| {
+            change.span.start <= change.span.end
+                && change.span.end as usize <= program.file(change.span).text.len()
+        })
+    });
+    mender.mends
 }
 
 struct Mender<'a> {

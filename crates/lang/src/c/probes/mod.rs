@@ -2,11 +2,11 @@
 
 mod bundle;
 mod projects;
-mod statements;
-mod switches;
+pub mod statements;
+pub mod switches;
 mod ticks;
-mod traces;
-mod units;
+pub mod traces;
+pub mod units;
 
 use std::path::Path;
 

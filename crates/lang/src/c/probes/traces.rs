@@ -65,10 +65,7 @@ pub fn with_probes(syntax: &Syntax, outline: &Outline, lost: &[usize]) -> (Probe
             seats[id] = seat(site, node);
         }
     }
-    let mention = |&name: &_| {
-        let variable = survey.variable(name).filter(|_| Node::kind(name) == "identifier")?;
-        Some(Mention { name, variable, usage: usage(&survey, name) })
-    };
+    let mention = |&name: &_| mention(&survey, name);
     let mentions: Vec<Vec<Mention>> =
         contents.iter().map(|nodes| nodes.iter().filter_map(mention).collect()).collect();
     let legend = Legend {
@@ -94,6 +91,24 @@ pub fn with_probes(syntax: &Syntax, outline: &Outline, lost: &[usize]) -> (Probe
     let tail = head.then(globals.into_iter().collect()).then(Thread::plain("}\n"));
     prober.weave.insert(Span::new(0, end..end), tail);
     (prober.weave.finish(syntax.program), prober.legend)
+}
+
+fn mention<'s>(survey: &'s Survey<'s>, name: Node<'s>) -> Option<Mention<'s>> {
+    let variable = survey.variable(name).filter(|_| name.kind() == "identifier")?;
+    Some(Mention { name, variable, usage: usage(survey, name) })
+}
+
+/// One for each site.
+pub fn flows<'s>(survey: &'s Survey<'s>, outline: &Outline) -> Vec<Flow> {
+    let mut mentions = vec![Vec::new(); outline.sites.len()];
+    for node in survey.syntax.nodes() {
+        if let Some(id) =
+            outline.site_from(node.span()).filter(|&id| outline.site(id).span.contains(node.span()))
+        {
+            mentions[id as usize].extend(mention(survey, node));
+        }
+    }
+    mentions.iter().map(|mentions| flow(mentions)).collect()
 }
 
 /// `node` starts where `site` does.

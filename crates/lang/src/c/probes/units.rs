@@ -135,12 +135,23 @@ impl<'s> Finder<'s> {
                 })
         };
         let shape = match (parent.kind(), node.role()) {
+            // Java cannot choose between calls that give nothing, or patterns that bind a name.
+            _ if self.syntax.is_java()
+                && (node.text().contains_str("instanceof")
+                    || parent.kind() == "for_statement" && node.callee().is_some()) =>
+            {
+                return None;
+            }
             _ if is_tested(node) || is_tested(parent) => Shape::Condition,
             ("for_statement", "initializer" | "update") if node.kind() != "declaration" => Shape::Effect,
             ("init_declarator", "value") if !node.kind().ends_with("_list") => {
                 let name = parent.field("declarator").filter(|name| name.kind() == "identifier")?;
-                let is_special =
-                    |part: Node| matches!(&**part.text(), b"static" | b"const" | b"constexpr" | b"auto");
+                let is_special = |part: Node| {
+                    matches!(
+                        &**part.text(),
+                        b"static" | b"const" | b"constexpr" | b"auto" | b"final" | b"var"
+                    )
+                };
                 (!parent.parent()?.children().any(is_special)).then_some(Shape::Value(name.span()))?
             }
             _ => return None,

@@ -1,5 +1,6 @@
 //! The syntax trees of C and its kin, all in C's shapes.
 
+mod java;
 mod macros;
 mod reshape;
 
@@ -18,6 +19,7 @@ pub struct Facts {
     /// The names of variables that are streams.
     pub streams: Vec<BString>,
     dialect: Dialect,
+    is_java: bool,
     loop_macros: Vec<BString>,
 }
 
@@ -35,9 +37,14 @@ impl<'p> Syntax<'p> {
         self.facts.dialect == Dialect::Cpp
     }
 
+    pub fn is_java(&self) -> bool {
+        self.facts.is_java
+    }
+
     fn with_macros(program: &'p Program, loop_macros: Vec<BString>) -> Self {
         static C: LazyLock<Grammar> = LazyLock::new(|| Grammar::new(tree_sitter_c::LANGUAGE));
         static CPP: LazyLock<Grammar> = LazyLock::new(|| Grammar::new(tree_sitter_cpp::LANGUAGE));
+        static JAVA: LazyLock<Grammar> = LazyLock::new(|| Grammar::new(tree_sitter_java::LANGUAGE));
         let (dialect, mut macro_uses, mut texts) = (Dialect::of(program), Vec::new(), Vec::new());
         for (file, number) in program.files.iter().zip(0..) {
             let (text, uses) = macros::masked(dialect, &file.text, &loop_macros);
@@ -47,7 +54,13 @@ impl<'p> Syntax<'p> {
             macro_uses.extend(uses.into_iter().map(placed));
             texts.push(text);
         }
-        let facts = Facts { streams: Vec::new(), dialect, loop_macros };
+        let is_java = program.files.first().is_some_and(|file| file.path.ends_with(".java"));
+        let facts = Facts { streams: Vec::new(), dialect, is_java, loop_macros };
+        if is_java {
+            let syntax = Self::new(&JAVA, program, texts.iter(), facts);
+            let nodes = java::reshaped(&syntax);
+            return Self { nodes, ..syntax };
+        }
         let mut syntax =
             Self::new(if dialect == Dialect::Cpp { &CPP } else { &C }, program, texts.iter(), facts);
         if syntax.is_cpp() || !macro_uses.is_empty() {

@@ -6,6 +6,7 @@ use faultlens_core::EditKind::*;
 use super::super::syntax::Node;
 use super::survey::{Sort, bracketed, in_place_of, is_tested, precedence_of};
 use super::{Maker, layout};
+use crate::editing::comparisons;
 
 impl<'s> Maker<'s> {
     pub(super) fn condition_edits(&mut self, node: Node<'s>) {
@@ -58,43 +59,13 @@ impl<'s> Maker<'s> {
 
     /// The likeliest tests of the variables at `place`, those that it names first, with what each adds to a cost.
     pub(super) fn new_conditions(&self, place: Node<'s>) -> Vec<(BString, f32)> {
-        let is_named = |name: &[u8]| place.descendants().take(200).any(|it| it.text() == name);
-        let mut variables: Vec<_> = self
-            .survey
-            .in_scope(place)
-            .into_iter()
-            .map(|(name, sort)| (name, sort, if is_named(name) { 0.0 } else { 0.3 }))
-            .collect();
-        variables.sort_by(|a, b| f32::total_cmp(&a.2, &b.2));
-        variables.truncate(5);
-        let mut tests = Vec::new();
-        for (index, &(name, sort, far)) in variables.iter().enumerate() {
-            let mut compare = |sign: &str, other: &[u8], cost: f32| {
-                tests.push((cat![name, self.survey.spell(sign), other], far + cost))
-            };
-            if sort.may_be(Sort::Number) {
-                for (sign, other, cost) in [
-                    ("==", "0", 0.0),
-                    ("!=", "0", 0.0),
-                    (">", "0", 0.1),
-                    ("<", "0", 0.3),
-                    ("==", "1", 0.3),
-                    (">", "1", 0.3),
-                    (">=", "0", 0.5),
-                    ("!=", "1", 0.6),
-                    ("==", "2", 0.9),
-                ] {
-                    compare(sign, other.as_bytes(), cost);
-                }
-                for (other, _, its) in variables[index + 1..].iter().filter(|it| it.1.may_be(Sort::Number)) {
-                    ["==", "!=", "<", ">", "<=", ">="]
-                        .into_iter()
-                        .for_each(|sign| compare(sign, other, 0.5 + its));
-                }
-            } else {
-                tests.extend([(name.into(), far + 0.1), (cat!["not ", name], far + 0.2)]);
-            }
-        }
+        let (numbers, others): (Vec<_>, Vec<_>) =
+            self.survey.in_scope(place).into_iter().partition(|it| it.1.may_be(Sort::Number));
+        let mut tests =
+            comparisons(place, numbers.into_iter().map(|it| it.0), |sign| self.survey.spell(sign));
+        tests.extend(
+            others.into_iter().take(3).flat_map(|(name, _)| [(name.into(), 0.3), (cat!["not ", name], 0.4)]),
+        );
         tests
     }
 }

@@ -32,7 +32,8 @@ impl<'s> Maker<'s> {
                 self.put(Constant, 2.4, node.span(), if node.kind() == "true" { "False" } else { "True" })
             }
             "slice" => self.slice_edits(node),
-            "string" if let Some(text) = inside(node).map(|span| self.program.text(span)) => {
+            "string" => {
+                let text = inside(node).map_or(&b""[..], |span| self.program.text(span));
                 if !text.is_empty() && text.iter().all(u8::is_ascii_digit) {
                     self.put(Type, 2.0, node.span(), text);
                 }

@@ -1,0 +1,95 @@
+//! What every probed program needs, since probes hide from javac what it could otherwise prove.
+
+use bstr::ByteSlice;
+use faultlens_core::{Program, Span};
+
+use super::PROBES;
+use crate::c::probes::statements::{opening, owner, probed_body};
+use crate::c::syntax::{Node, Syntax};
+use crate::weave::{Thread, Weave};
+
+/// Ways out of the process, and to its descriptors, with what stands in for each.
+const STAND_INS: [(&str, &str); 5] = [
+    ("System.exit", "exit"),
+    ("Runtime.getRuntime().exit", "exit"),
+    ("Runtime.getRuntime().halt", "exit"),
+    ("FileDescriptor.in", "in"),
+    ("FileDescriptor.out", "out"),
+];
+
+/// The statements of a function's body, after any call of another constructor.
+pub fn inside(body: Node) -> Span {
+    let start = body.field("opening").map_or(opening(body), |call| call.span().after());
+    Span { end: body.span().end - 1, ..start }
+}
+
+/// Gives each local variable a value and each function an end, and redirects what would leave the run.
+pub fn loosen(syntax: &Syntax, weave: &mut Weave) {
+    for node in syntax.nodes() {
+        if let Some(body) = probed_body(node) {
+            let gives = |it: Node| {
+                it.kind() == "return_statement" && it.children().next().is_some() && owner(it) == Some(node)
+            };
+            if body.descendants().any(gives) || node.field("type").is_some_and(|it| it.text() != "void") {
+                weave.wrap(
+                    inside(body),
+                    Thread::plain("if (true) {"),
+                    Thread::plain("} throw new java.lang.Error();"),
+                );
+            }
+        }
+        if let Some(value) = first_value(node) {
+            weave.insert(node.span().after(), Thread::plain(value));
+        }
+        let is_named = |name: &str| {
+            node.text()
+                .strip_suffix(name.as_bytes())
+                .is_some_and(|rest| matches!(rest, b"" | b"java.lang." | b"java.io."))
+        };
+        if let Some((_, own)) =
+            STAND_INS.iter().find(|(name, _)| node.kind() == "field_expression" && is_named(name))
+        {
+            weave.wrap(node.span(), Thread::plain("/*"), Thread::plain(format!("*/{PROBES}.{own}")));
+        }
+    }
+}
+
+/// For a declarator that has none. A variable that a lambda uses must be written only once.
+fn first_value(declarator: Node) -> Option<&'static str> {
+    let declaration =
+        declarator.parent().filter(|it| it.kind() == "declaration" && declarator.role() == "declarator")?;
+    let (name, ty) = (declarator.declared_name()?.text(), declaration.field("type")?);
+    let is_closure =
+        |it: &Node| matches!(it.kind(), "lambda_expression" | "short_lambda" | "field_declaration_list");
+    let is_captured = || {
+        declaration
+            .parent()
+            .into_iter()
+            .flat_map(Node::descendants)
+            .filter(is_closure)
+            .flat_map(Node::descendants)
+            .any(|it| it.text() == name)
+    };
+    if declarator.field("value").is_some() || declaration.text().starts_with_str("final") || is_captured() {
+        return None;
+    }
+    Some(match (declarator.kind(), ty.kind()) {
+        ("identifier", "integral_type" | "floating_point_type") => " = 0",
+        ("identifier", "boolean_type") => " = false",
+        _ => " = null",
+    })
+}
+
+/// `program` loosened, with a step counted for each call and each turn of a loop.
+pub fn counting(program: &Program) -> Program {
+    let (syntax, mut weave) = (Syntax::parse(program), Weave::default());
+    let tick = || Thread::plain(format!("{{{PROBES}.tick(); "));
+    loosen(&syntax, &mut weave);
+    for node in syntax.nodes() {
+        let turn = node.field("body").filter(|_| crate::c::edits::layout::is_loop(node)).map(Node::span);
+        if let Some(span) = probed_body(node).map(inside).or(turn) {
+            weave.wrap(span, tick(), Thread::plain("}"));
+        }
+    }
+    weave.finish(program).program
+}

@@ -1,0 +1,60 @@
+//! Java as words for a language model.
+
+mod lexer;
+pub(super) mod library;
+mod names;
+
+use std::ops::Range;
+
+use faultlens_core::{Program, Replacement};
+
+use super::Java;
+use crate::spelling;
+use crate::tokens::{Token, TokenList, Tokens};
+pub(super) use lexer::KEYWORDS;
+
+/// The tokens of one file, with no word for any name.
+pub fn lexed(text: &[u8]) -> Vec<Token> {
+    let mut tokens = Vec::new();
+    lexer::lex(text, 0, &mut tokens);
+    tokens
+}
+
+impl Tokens for Java {
+    fn tokens(&self, program: &Program) -> TokenList {
+        let mut tokens = Vec::new();
+        for (number, file) in program.files.iter().enumerate().rev() {
+            lexer::lex(&file.text, number as u32, &mut tokens);
+        }
+        let bindings = names::resolve(program, &mut tokens);
+        TokenList { tokens, bindings }
+    }
+
+    fn spell(
+        &self,
+        program: &Program,
+        list: &TokenList,
+        at: Range<usize>,
+        word: Option<&str>,
+    ) -> Option<Replacement> {
+        spelling::spell(program, list, at, word, |word| {
+            lexer::SYMBOLS.contains(&word)
+                || KEYWORDS.contains(&word)
+                || library::find(word.as_bytes()).is_some()
+        })
+    }
+
+    fn shipped_model(&self) -> &'static [u8] {
+        include_bytes!("../../../models/java.safetensors")
+    }
+}
+
+#[test]
+fn names_become_their_sorts() {
+    let text = "import x.y; class A { int f(int[] a) { long s = n, t; List<String> w; return f(a.length) + u; } int n; }";
+    let list = Java.tokens(&Program::single("A.java", text));
+    let words: Vec<_> = list.tokens.iter().map(|token| &*token.word).collect();
+    let expected = "<import> class type0 { int function0 ( int [ ] array0 ) { long long0 = int0 , long1 ; List < String > \
+                    object0 ; return function0 ( array0 . length ) + <undeclared> ; } int int0 ; }";
+    assert_eq!(words.join(" "), expected);
+}
