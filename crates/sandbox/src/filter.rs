@@ -137,6 +137,8 @@ fn rules(guard_truncation: bool, is_trusted: bool) -> BTreeMap<c_long, Code> {
     // Landlock does not govern modes. Linkers and `cp` set them, so they are told that it worked.
     set(calls::CHANGE_MODE, vec![fail(0)]);
     set(&[SYS_socket, SYS_setsid, SYS_setpgid], vec![fail(EPERM)]);
+    // A JVM makes a pair before it opens any file. It is only a pipe, since nothing can bind, connect or send to a name.
+    set(&[SYS_socketpair], by_argument(0, !0, &[AF_UNIX], ALLOW, fail(EPERM)));
     // Shared memory can be held without being resident.
     let shared = MAP_SHARED | MAP_ANONYMOUS;
     set(&[SYS_mmap], by_argument(3, shared, &[shared], ASK, ALLOW));
