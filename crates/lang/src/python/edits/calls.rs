@@ -18,6 +18,7 @@ const LOOKALIKES: &[(&[&str], f32)] = &[
     (&["floor", "ceil"], 2.6),
     (&["sorted", "reversed", "list", "set"], 3.3),
     (&["sort", "reverse"], 3.0),
+    (&["list", "tuple"], 2.8),
     (&["ord", "chr", "int"], 3.4),
     (&["append", "extend", "add"], 2.9),
     (&["pop", "popleft", "remove"], 2.8),
@@ -163,6 +164,13 @@ impl<'s> Maker<'s> {
             self.add(Type, 3.0, appended(call, b"key=int"));
             self.add(Type, 3.8, appended(call, b"key=len"));
         }
+        // `round` takes a half to the even neighbour, and the others drop it.
+        if let (b"round" | b"int" | b"floor", &[value]) = (call.called(), arguments)
+            && !value.descendants().any(Node::is_read)
+        {
+            let cost = if call.called() == b"round" { 2.0 } else { 3.2 };
+            self.put(Expression, cost, call.span(), cat!["int(", bracketed(value, 10), plus, "0.5)"]);
+        }
         // These change nothing unless their result is kept.
         let makes_a_copy = matches!(
             call.called(),
@@ -186,10 +194,12 @@ impl<'s> Maker<'s> {
         if let (Some(list), b"sort" | b"reverse" | b"append", false) =
             (call.receiver(), call.called(), is_whole)
         {
+            let given = call.field("arguments").map_or(&b"()"[..], |it| it.text());
+            let rest = cat![if given.len() > 2 { ", " } else { "" }, given[given.len().min(1)..]];
             match call.parent().filter(|it| it.field("left").is_some_and(|left| left.text() == list.text())) {
                 Some(assignment) => self.put(Deletion, 1.0, assignment.span().to(call.span().before()), ""),
                 None if call.called() == b"sort" => {
-                    self.put(Expression, 1.2, call.span(), cat!["sorted(", list.text(), ")"])
+                    self.put(Expression, 1.2, call.span(), cat!["sorted(", list.text(), rest])
                 }
                 None => self.put(Expression, 1.6, call.span(), cat![list.text(), "[::-1]"]),
             }

@@ -70,6 +70,7 @@ impl<'s> Maker<'s> {
                 self.insert_assignments(gap);
                 self.insert_copies(gap);
                 self.insert_special_cases(gap);
+                self.insert_empty_cases(gap);
             }
         }
     }
@@ -174,6 +175,25 @@ impl<'s> Maker<'s> {
             self.new_statement(gap, if other.block().is_some() { 4.6 } else { 4.2 }, || text.clone());
             if !other.span().contains(gap.node().span()) {
                 self.relocate(4.3, other, gap.fill(&text));
+            }
+        }
+    }
+
+    /// A function's answer for a parameter that holds nothing.
+    fn insert_empty_cases(&mut self, gap: Gap<'s>) {
+        let (Gap::Before(node), Some(function)) = (gap, gap.node().function()) else { return };
+        if function.block().and_then(|body| body.children().next()) != Some(node) {
+            return;
+        }
+        let is_indexed =
+            |name: &Node| function.descendants().any(|it| it.role() == "value" && it.text() == name.text());
+        for name in
+            function.field("parameters").into_iter().flat_map(Node::children).filter(is_indexed).take(3)
+        {
+            for value in [name.text(), "0".into(), "[]".into(), "False".into()] {
+                self.insert(gap, EditKind::Guard, 3.0, || {
+                    cat!["if not ", name.text(), ":\n", layout::level(node), "return ", value]
+                });
             }
         }
     }

@@ -120,6 +120,15 @@ impl<'s> Maker<'s> {
             let rounded_up = cat!["(", left.text(), plus, right.text(), minus, "1)", floor];
             self.put(Expression, 3.8, left.span().to(between), rounded_up);
         }
+        if sign == "//" {
+            let [divide, plus] = ["/", "+"].map(|sign| self.survey.spell(sign));
+            self.put(
+                Expression,
+                3.4,
+                node.span(),
+                cat!["int(", left.text(), divide, right.text(), plus, "0.5)"],
+            );
+        }
         // `[[0] * m] * n` is one row, many times.
         if let (Some(row), "list", "*") = (left.children().next(), left.kind(), sign)
             && self.survey.sort(row) == Sort::List

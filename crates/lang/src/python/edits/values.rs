@@ -46,7 +46,11 @@ impl<'s> Maker<'s> {
                     }
                 }
             }
-            "pattern_list" | "expression_list" | "tuple" => {
+            "tuple" if node.children().count() < 2 => {
+                let only = node.children().next().map_or(&b""[..], |it| it.text());
+                self.put(Type, 2.8, node.span(), cat!["[", only, "]"]);
+            }
+            "pattern_list" | "expression_list" | "tuple" if node.descendants().any(Node::is_name) => {
                 let parts: Vec<_> = node.children().take(5).collect();
                 for (index, &part) in parts.iter().enumerate() {
                     parts[..index].iter().for_each(|&other| self.swap(2.9, other, part));
@@ -90,6 +94,22 @@ impl<'s> Maker<'s> {
                 node,
                 if is_whole(node) { 0.0 } else { 0.6 } + if sort == Sort::Number { 0.0 } else { 0.1 },
             );
+        }
+        if let Some(owner) = node.field("value").filter(|_| node.kind() == "subscript") {
+            self.put(Expression, 3.2, owner.span().after().to(node.span()), "");
+        }
+        let sum = node.parent().filter(|it| matches!(it.operator(), "+" | "+=") && node.role() == "right");
+        if sort != Sort::List
+            && sum.and_then(|it| it.field("left")).is_some_and(|it| self.survey.sort(it) == Sort::List)
+        {
+            self.wrap(Expression, 1.8, node, "[", "]");
+            self.wrap(Expression, 2.0, node, "(", ",)");
+        }
+        if sort == Sort::Unknown
+            && node.is_name()
+            && node.parent().is_some_and(|it| it.kind() == "comparison_operator")
+        {
+            ["[0]", "[1]"].iter().for_each(|index| self.put(Expression, 3.4, node.span().after(), index));
         }
         if sort != Sort::Code && !is_owner {
             self.conversion_edits(
