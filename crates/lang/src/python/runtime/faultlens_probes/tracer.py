@@ -138,6 +138,9 @@ class Tracer(Session):
             if entry.tb_frame.f_code.co_filename in self.files:
                 places.append((entry.tb_frame, entry.tb_lineno))
             entry = entry.tb_next
+        if isinstance(error, RecursionError):
+            # Only the calls are to blame, not whatever ran when the last room went.
+            places = places[:-1] or places
         self.note_stack(reversed(places))
         if self.stack:
             site, frame = self.stack[0], places[-1][0]
