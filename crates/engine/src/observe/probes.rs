@@ -15,6 +15,7 @@ const ONE_TEST_WORK: (u64, u64) = (200_000, 3_000_000);
 const PROJECT_SHARES: u64 = 10;
 /// What a test that checks itself may print.
 const CHATTER: usize = 16 << 20;
+const LONG_TEST_WORK: u64 = 60_000_000;
 
 pub struct Probed<'a> {
     bench: Chosen<'a>,
@@ -102,7 +103,20 @@ impl<'a> Probed<'a> {
                 }
             })
             .collect();
-        let Some(traces) = probed.bench().trace(program, outline, &probed.jobs, 0)? else { return Ok(None) };
+        let Some(mut traces) = probed.bench().trace(program, outline, &probed.jobs, 0)? else {
+            return Ok(None);
+        };
+        let is_cut =
+            |&at: &usize| traces[at].run.end == End::TimeLimit && !is_endless(&verdicts.outcomes[at].run);
+        let shortest = verdicts.failing().min_by_key(|&at| verdicts.tests[at].input.stdin.len());
+        // Where every failing test is long, one is followed to its end, or no edit could be scored.
+        if let Some(at) =
+            shortest.filter(|_| probed.simulated().is_none() && verdicts.failing().all(|at| is_cut(&at)))
+        {
+            probed.jobs[at].caps.steps = steps * (LONG_TEST_WORK / work).max(1);
+            let longer = probed.bench().trace(program, outline, &probed.jobs[at..=at], 0)?;
+            longer.into_iter().flatten().for_each(|trace| traces[at] = trace);
+        }
         probed.is_faithful = traces
             .iter()
             .zip(&verdicts.outcomes)
