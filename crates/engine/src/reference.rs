@@ -29,6 +29,14 @@ impl Reference {
         }
     }
 
+    /// Those that the user named, and those in this language that came with the tests and can be read.
+    pub(crate) fn all_programs(judge: &Judge) -> Vec<Program> {
+        let name = judge.compiler().language().name();
+        let packaged = judge.suite().references.iter().filter_map(|path| load_program(path).ok());
+        let packaged = packaged.filter(|(_, language)| language.name() == name).map(|(program, _)| program);
+        judge.options().references.iter().cloned().chain(packaged).collect()
+    }
+
     pub fn build(judge: &Judge, program: Program) -> Result<Self> {
         let build = judge.build(&program)?;
         let executable = build.executable.with_context(|| {

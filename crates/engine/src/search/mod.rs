@@ -22,17 +22,18 @@ use faultlens_core::Edit;
 use faultlens_lang::Answers;
 
 use crate::observe::{Probed, Verdicts};
-use crate::{Checker, Effort, Event, Findings, Judge, Observations};
+use crate::{Checker, Effort, Event, Findings, Judge, Observations, Reference};
 use cases::Cases;
 use laboratory::Laboratory;
 use scope::Scope;
 
 /// So many repairs are built plainly, at most, in search of one that passes.
 const CONFIRMATIONS: usize = 4;
-/// For a unit of work: ten times the usual.
-const SLOWEST_NANOSECONDS: u64 = 200;
+/// For a unit of work, which usually takes 20. A simulator counts its own work, so only a stalled machine trips it.
+const SLOWEST_NANOSECONDS: u64 = 300;
+const SLOWEST_SIMULATED_NANOSECONDS: u64 = 2000;
 
-/// In units of work. A normal search that finds nothing takes about a second on two cores.
+/// In units of work. A normal search that finds nothing takes about a second of CPU.
 fn budget(effort: Effort) -> u64 {
     match effort {
         Effort::Quick => 10_000_000,
@@ -63,6 +64,8 @@ pub fn search(
         None => base + (10 * testing + 4 * overheads.call).min(2 * base),
     };
     progress.event(Event::Stage { name: "trying changes", total: Some(budget) });
+    let slowest =
+        if probed.simulated().is_some() { SLOWEST_SIMULATED_NANOSECONDS } else { SLOWEST_NANOSECONDS };
     let mut laboratory = Laboratory {
         language,
         seen,
@@ -72,16 +75,11 @@ pub fn search(
         bench,
         simulated: probed.simulated(),
         overheads,
-        cases: Cases::new(
-            judge,
-            verdicts,
-            probed,
-            Instant::now() + Duration::from_nanos(budget * SLOWEST_NANOSECONDS),
-        ),
+        cases: Cases::new(judge, verdicts, probed, Instant::now() + Duration::from_nanos(budget * slowest)),
         answers: Answers::new(
             verdicts.tests.iter().filter_map(|test| Some(test.expected.as_ref()?.as_slice())),
         ),
-        pieces: language.pieces(&judge.options().references),
+        pieces: language.pieces(&Reference::all_programs(judge)),
         progress,
         spent: 0,
         budget,
