@@ -44,6 +44,7 @@ pub fn suspects(places: &Places, ranker: &Ranker) -> Vec<Suspect> {
 fn remarks<'a>(line: &'a LineEvidence, score: &Score) -> Vec<&'a Remark> {
     let kind = |signal: Signal| match signal.kind() {
         ReasonKind::ConfirmedEdit => ReasonKind::Experiment,
+
         ReasonKind::Predicate => ReasonKind::Spectrum,
         kind => kind,
     };
@@ -52,6 +53,9 @@ fn remarks<'a>(line: &'a LineEvidence, score: &Score) -> Vec<&'a Remark> {
     let (strongest, weaker) = score
         .grounds
         .split_at(score.grounds.iter().take_while(|it| it.kind() == ReasonKind::Experiment).count());
+    // A guess at the right word would only contradict a change that is known to work.
+    let weaker =
+        weaker.iter().filter(|it| **it != Signal::Surprise || line.signal(Signal::RepairEase) == 0.0);
     let mut chosen: Vec<&Remark> = Vec::new();
     for signal in [Signal::Fix, Signal::FixExtra].iter().chain(strongest).chain(&facts).chain(weaker) {
         if chosen.iter().all(|other| kind(other.signal) != kind(*signal)) {

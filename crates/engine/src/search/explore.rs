@@ -235,7 +235,7 @@ impl Explorer<'_, '_> {
             if *repeats > 3 || !self.versions.insert(repair.replacements()) {
                 continue;
             }
-            if helps(&effect) {
+            if helps(&effect) && !repair.parts.is_empty() {
                 self.findings.advances.push(repair.clone());
             }
             // Many children of one version, or of one behaviour, must not crowd out all others.

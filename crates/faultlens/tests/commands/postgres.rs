@@ -1,7 +1,6 @@
 //! A PostgreSQL server of the test's own, reached through a socket in a temporary folder.
 
 use std::fs;
-use std::io::Write;
 use std::os::unix::fs::{MetadataExt, chown};
 use std::os::unix::process::CommandExt;
 use std::path::PathBuf;
@@ -31,12 +30,7 @@ impl Postgres {
     /// None, with a notice, if PostgreSQL is not installed. Under CI that is a failure.
     pub fn start() -> Option<Self> {
         let Some(programs) = find_programs() else {
-            assert!(std::env::var_os("CI").is_none(), "PostgreSQL is not installed");
-            // Unlike `eprintln!`, this is shown for a test that passes.
-            let _ = writeln!(
-                std::io::stderr(),
-                "SKIPPED: the `database` suite, since PostgreSQL is not installed"
-            );
+            crate::workspace::skip("the `database` suite", "PostgreSQL is not installed");
             return None;
         };
         let folder = tempfile::tempdir().unwrap();

@@ -51,7 +51,7 @@ fn assert_found(found: &Value, file: &str, line: u32, fixed: &str) {
 fn is_installed(words: &[&str]) -> bool {
     let works = Command::new(words[0]).args(&words[1..]).output().is_ok_and(|it| it.status.success());
     if !works {
-        eprintln!("skipped, since `{}` fails", words.join(" "));
+        crate::workspace::skip("a test of projects", &format!("`{}` fails", words.join(" ")));
     }
     works
 }
