@@ -71,7 +71,10 @@ fn observe_build(
     let (language, progress) = (judge.compiler().language(), judge.progress());
     let experiments = judge.options().ranker.uses_experiments();
     let read = || {
-        (language.outline(program), experiments.then(|| surprises::of(checker, program)).unwrap_or_default())
+        (
+            language.outline(program),
+            if experiments { surprises::of(checker, program) } else { Default::default() },
+        )
     };
     let (build, (outline, (surprises, suggestions))) = rayon::join(build, read);
     let build = build?;

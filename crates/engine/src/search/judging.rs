@@ -17,7 +17,7 @@ const MOST_NATS: f32 = 20.0;
 const MANY_NUMBERS: usize = 3;
 
 /// Sets the doubt of each of `repairs`, and puts the least doubtful first.
-pub fn weigh(laboratory: &mut Laboratory, repairs: &mut Vec<Repair>) -> Result<()> {
+pub fn weigh(laboratory: &mut Laboratory, repairs: &mut [Repair]) -> Result<()> {
     prefer_bounds(laboratory.original(), repairs);
     repairs.sort_by(|a, b| a.cost().total_cmp(&b.cost()));
     if repairs.len() < 2 {

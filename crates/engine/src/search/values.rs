@@ -103,8 +103,11 @@ impl Formula {
 
     fn joined(&self, (sign, cost): (&'static str, f32), right: &Self, spaced: bool) -> Option<Self> {
         let values = self.values(sign, right).collect::<Option<_>>()?;
-        let level =
-            |sign| ["+", "-"].contains(&sign).then_some(1).unwrap_or(if sign.is_empty() { 3 } else { 2 });
+        let level = |sign| match sign {
+            "+" | "-" => 1,
+            "" => 3,
+            _ => 2,
+        };
         let side = |side: &Self, needed| {
             if level(side.sign) < needed { [b"(", &side.text[..], b")"].concat() } else { side.text.to_vec() }
         };

@@ -96,7 +96,7 @@ impl Preprocessor {
                             && (directive == b"else" || self.holds(b"if", words, unit.symbols)?);
                         last.settled |= last.active;
                     }
-                    b"endif" => drop(open.pop().ok_or("#endif without #if")?),
+                    b"endif" => _ = open.pop().ok_or("#endif without #if")?,
                     _ if !active => {}
                     b"define" => self.define(words)?,
                     b"undef" => self.macros[words.first().ok_or("an empty #undef")?.symbol as usize] = None,
