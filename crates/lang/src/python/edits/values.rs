@@ -245,7 +245,7 @@ impl<'s> Maker<'s> {
             || node.passed_to().is_some_and(|call| call.called() == b"range");
         let is_joined = parent.operator() == "+" && self.survey.sort(parent) == Sort::Text;
         let is_converted = node.passed_to().is_some_and(|call| matches!(call.called(), b"int" | b"float"));
-        type Costed = &'static [(&'static str, f32)];
+        type Costed<'a> = &'a [(&'static str, f32)];
         let (functions, endings): (Costed, Costed) = match sort {
             _ if is_iterated && node.called() == b"range" => (&[("reversed", 3.8)], &[]),
             Sort::Number if is_iterated => (&[("range", 1.2)], &[]),
