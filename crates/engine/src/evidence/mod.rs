@@ -129,10 +129,15 @@ impl Evidence {
         for surprise in &seen.surprises {
             sheet.say(surprise.span, Signal::Surprise, (surprise.nats / 12.0).min(1.0), || {
                 let word = quoted(seen.program.text(surprise.span));
-                format!(
-                    "{word} is unusual here; correct programs would more often have `{}`",
-                    surprise.suggestion
-                )
+                match (surprise.span.range().is_empty(), surprise.suggestion.as_str()) {
+                    (true, usual) => format!("correct programs would more often have `{usual}` here"),
+                    (false, "") => {
+                        format!("{word} is unusual here; correct programs would more often do without it")
+                    }
+                    (false, usual) => {
+                        format!("{word} is unusual here; correct programs would more often have `{usual}`")
+                    }
+                }
             });
         }
         let under_test = sheet.lines.into_values().filter(|line| !seen.is_test_code(line.span));

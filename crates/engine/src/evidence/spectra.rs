@@ -47,6 +47,7 @@ impl Counts {
         let of = |count: u32, total: u32, kind: &str| match (count, total) {
             (0, _) => format!("no {kind} test"),
             (_, 1) => format!("the {kind} test"),
+            (2, 2) => format!("both {kind} tests"),
             _ if count == total => format!("all {total} {kind} tests"),
             _ => format!("{count} of {total} {kind} tests"),
         };

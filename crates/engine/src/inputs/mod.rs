@@ -112,7 +112,9 @@ fn find_failure(
             Some(generator) => {
                 referee.spend(generator.cost() * BATCH as u64 / 4);
                 let seeds = (tried + 1..=tried + BATCH).into_par_iter();
-                seeds.map(|seed| generate(judge, generator, seed, given[0])).collect::<Result<_>>()?
+                let made: Vec<_> = seeds.map(|seed| generate(judge, generator, seed, given[0])).collect();
+                // In order, so that the error is always the first seed's.
+                made.into_iter().collect::<Result<_>>()?
             }
             None => varier.by_ref().take(BATCH).collect(),
         };

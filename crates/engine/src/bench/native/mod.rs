@@ -25,7 +25,7 @@ const BATCH: usize = 1200;
 const BUNDLE: usize = 20;
 const WORK_IN_A_MICROSECOND: u64 = 50;
 /// The clock stops what steps do not, such as a sleep; never sooner than this.
-const LEAST_TIME: Duration = Duration::from_millis(200);
+const LEAST_TIME: Duration = Duration::from_secs(1);
 
 /// Its runs count no run-time faults, since only its traces look for them.
 pub struct NativeBench<'a> {
