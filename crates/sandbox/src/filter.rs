@@ -6,6 +6,7 @@ use std::os::fd::RawFd;
 
 use libc::*;
 
+use crate::requests::NEW_NAMESPACES;
 use crate::{address, system_call};
 
 type Code = Vec<sock_filter>;
@@ -153,6 +154,10 @@ fn rules(guard_truncation: bool, is_trusted: bool) -> BTreeMap<c_long, Code> {
         for calls in [TRUSTED, calls::TRUSTED_HERE, calls::CHANGE_MODE, MAKE_FOLDER] {
             set(calls, vec![ALLOW]);
         }
+        // A signal makes a fork that waits for our answer fail, and a shell's pipeline with it. So these are
+        // not asked about, and the number of processes is measured like memory.
+        set(FORK, vec![ALLOW]);
+        set(&[SYS_clone], by_argument(0, NEW_NAMESPACES, &[0], ALLOW, fail(EPERM)));
         // Only streams: a datagram can be sent to any socket that has a name.
         set(&[SYS_socketpair], by_argument(1, 0xF, &[SOCK_STREAM], ALLOW, fail(EPERM)));
         // Tools give up if these fail. The tree must stay one group, so that it can be ended.

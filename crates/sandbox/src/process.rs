@@ -24,7 +24,7 @@ pub struct Process {
     /// Readable once the first process has ended. Old kernels have none.
     exit: Option<OwnedFd>,
     listener: Option<OwnedFd>,
-    is_filtered: bool,
+    are_forks_asked: bool,
     pipe: PipeReader,
     /// Held so that the pipe never wakes us just to say that it has closed.
     _writer: PipeWriter,
@@ -76,7 +76,7 @@ impl Process {
             group: launched.process,
             slot: Some(slot),
             exit,
-            is_filtered: launched.listener.is_some(),
+            are_forks_asked: launched.listener.is_some() && !command.is_trusted,
             listener: launched.listener,
             pipe,
             _writer: writer,
@@ -109,7 +109,7 @@ impl Process {
 
     /// How many processes and threads the tree has started, where that can be known.
     pub fn forks(&self) -> Option<u64> {
-        self.is_filtered.then_some(self.requests.forks)
+        self.are_forks_asked.then_some(self.requests.forks)
     }
 
     /// Waits until there is something to read from `reply`, or else says how the tree ended.
@@ -211,7 +211,8 @@ impl Process {
         } else if files.saturating_add(census::removed_bytes(&members, &self.folder)) > self.limits.files {
             Some(End::OutputLimit)
         } else {
-            (!self.is_filtered && census.tasks > self.limits.processes).then_some(End::Signal(libc::SIGKILL))
+            (!self.are_forks_asked && census.tasks > self.limits.processes)
+                .then_some(End::Signal(libc::SIGKILL))
         }
     }
 

@@ -8,7 +8,7 @@ use libc::{c_int, c_long, pid_t};
 
 use crate::{Limits, census, filter};
 
-const NEW_NAMESPACES: c_int = libc::CLONE_NEWNS
+pub const NEW_NAMESPACES: c_int = libc::CLONE_NEWNS
     | libc::CLONE_NEWCGROUP
     | libc::CLONE_NEWUTS
     | libc::CLONE_NEWIPC
