@@ -13,7 +13,7 @@ const COST_DECAY: f32 = 1.4;
 /// What the lines of an edit count for after its first, since they often only follow from it.
 const LATER_LINES: f32 = 0.7;
 
-pub(super) fn note(sheet: &mut Sheet) {
+pub(super) fn note(sheet: &mut Sheet, total: Counts) {
     let (seen, search) = (sheet.seen, &sheet.seen.search);
     let all_pass = match seen.tests.len() {
         1 => "the test passes".to_owned(),
@@ -39,8 +39,7 @@ pub(super) fn note(sheet: &mut Sheet) {
             say_of_edit(sheet, part, Signal::RepairEase, ease, &format!("{others}, the failing tests pass"));
         }
     }
-    let failed = seen.failing().count() as u32;
-    let total = Counts { failed, passed: seen.tests.len() as u32 - failed };
+
     for experiment in &search.experiments {
         note_experiment(sheet, experiment, total);
     }

@@ -7,10 +7,9 @@ use faultlens_core::{FaultKind, SiteId, SiteKind, Verdict};
 use super::{Counts, Sheet, Signal, quoted};
 use crate::{Observations, TestRecord};
 
-pub(super) fn note(sheet: &mut Sheet) {
+pub(super) fn note(sheet: &mut Sheet, total: Counts) {
     let seen = sheet.seen;
-    let failed = seen.failing().count() as u32;
-    let total = Counts { failed, passed: seen.tests.len() as u32 - failed };
+
     let mut faults = BTreeMap::new();
     // Failing tests first, so that the words are about one of them.
     for test in seen.failing().chain(seen.tests.iter().filter(|test| test.verdict.is_good())) {

@@ -124,8 +124,8 @@ impl Evidence {
         let spectra = Spectra::new(seen);
         spectra.note(&mut sheet);
         output::note(&mut sheet);
-        faults::note(&mut sheet);
-        edits::note(&mut sheet);
+        faults::note(&mut sheet, spectra.total);
+        edits::note(&mut sheet, spectra.total);
         for surprise in &seen.surprises {
             sheet.say(surprise.span, Signal::Surprise, (surprise.nats / 12.0).min(1.0), || {
                 let word = quoted(seen.program.text(surprise.span));

@@ -87,6 +87,11 @@ impl<'a> Verdicts<'a> {
         (0..self.tests.len()).filter(|&at| !self.outcomes[at].verdict.is_good())
     }
 
+    /// Whether some failing test says what the right result is.
+    pub fn failure_has_answer(&self, judge: &Judge) -> bool {
+        self.failing().any(|at| judge.suite().knows_answer(self.tests[at]))
+    }
+
     fn find_varying(&self, judge: &Judge, executable: &Executable) -> Result<Option<usize>> {
         let is_quick = |&at: &usize| {
             matches!(self.outcomes[at].run.end, End::Exit(_))

@@ -47,7 +47,7 @@ pub fn achievement(judge: &Judge, verdicts: &Verdicts, program: &Program) -> Res
     let now: Vec<bool> = (0..verdicts.tests.len()).into_par_iter().map(run).collect::<Result<_>>()?;
     let (failing, fixed) = (verdicts.failing().count(), verdicts.failing().filter(|&at| now[at]).count());
     let broken = now.iter().filter(|passes| !**passes).count() - (failing - fixed);
-    let has_answers = verdicts.failing().any(|at| judge.suite().knows_answer(verdicts.tests[at]));
+    let has_answers = verdicts.failure_has_answer(judge);
     let gain = match (fixed, failing) {
         _ if broken >= fixed.max(1) => return Ok(None),
         (0, _) if has_answers && !judge.suite().checks_itself => {

@@ -53,11 +53,7 @@ pub fn search(
     let (language, progress, bench) = (judge.compiler().language(), judge.progress(), probed.bench());
     let overheads = bench.overheads(&seen.program);
     // Where tests are many or long, or a build is slow, people expect to wait longer.
-    let testing: u64 = probed
-        .traces
-        .iter()
-        .map(|trace| overheads.run + trace.run.steps * overheads.hundred_steps / 100)
-        .sum();
+    let testing: u64 = probed.traces.iter().map(|trace| trials::work_of(&trace.run, overheads)).sum();
     let base = budget(judge.options().effort);
     let budget = match judge.workshop() {
         Some(_) => 2 * base + (6 * overheads.call + 3 * testing) * (base / budget(Effort::Quick)) / 8,
@@ -89,7 +85,7 @@ pub fn search(
 
     progress.event(Event::Stage { name: "confirming", total: None });
     // With no answer to compare, deleting the line that crashes would pass for a fix.
-    let has_answers = verdicts.failing().any(|at| judge.suite().knows_answer(verdicts.tests[at]));
+    let has_answers = verdicts.failure_has_answer(judge);
     let mut builds = 0;
     for repair in findings.repairs.iter().filter(|_| has_answers).take(3 * CONFIRMATIONS) {
         let Some(repair) = polish::made_sound(&mut laboratory, repair)? else { continue };

@@ -38,7 +38,7 @@ impl Effect {
     }
 }
 
-fn work_of(run: &Run, overheads: Overheads) -> u64 {
+pub fn work_of(run: &Run, overheads: Overheads) -> u64 {
     overheads.run + run.steps * overheads.hundred_steps / 100
 }
 
