@@ -1,4 +1,5 @@
 //! A data folder: `cases.jsonl` lists its programs, and `<problem>/tests/` holds each problem's tests.
+//! A project whose problem has no such folder is tested by its own tests.
 
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
@@ -36,7 +37,10 @@ pub struct Case {
     pub kind: Kind,
     pub problem: String,
     pub split: Side,
+    /// A program's source file, or a project's folder.
     pub file: PathBuf,
+    /// In a project, the file that `lines` are in, from the project's folder.
+    pub faulty_file: Option<PathBuf>,
     /// The author's own fix.
     pub fixed: Option<PathBuf>,
     #[serde(default)]

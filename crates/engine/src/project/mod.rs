@@ -32,7 +32,7 @@ pub struct Project {
     pub language: &'static dyn Language,
     /// The code under test, then the test code.
     pub program: Program,
-    pub(crate) test_files: Vec<u32>,
+    pub test_files: Vec<u32>,
     /// Tests of input and output, if that is how it is tested.
     pub(crate) suite: Option<Suite>,
     folder: Folder,

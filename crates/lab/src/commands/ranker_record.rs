@@ -1,23 +1,22 @@
 //! Runs the faulty programs of a data folder once, and keeps what was seen.
 
 use std::path::PathBuf;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
-use anyhow::{Context, Result};
-use faultlens_core::{Program, Verdict};
-use faultlens_engine::rank::changed_lines;
-use faultlens_engine::{Effort, Observations, Options, Silent, Suite, SuiteOptions, load_program, observe};
-use faultlens_lang::Language;
+use anyhow::{Context, Result, ensure};
+use faultlens_core::{Line, Verdict};
+use faultlens_engine::{Effort, Observations, Options};
 use faultlens_model::random::Random;
 
 use crate::data::{Case, DataFolder, Kind, Side};
-use crate::ranking::planting::plant;
+use crate::ranking::planting::{Planted, plant};
 use crate::ranking::recordings::{Slot, Truth};
+use crate::ranking::subject::Subject;
 
 /// So many faults are tried in one program, in search of one that fails a test.
 const ATTEMPTS: usize = 6;
 
-/// Record the faulty programs of a data folder, for the other ranker commands; an interrupted run resumes
+/// Record the faulty programs or projects of a data folder, for the other ranker commands; an interrupted run resumes
 #[derive(clap::Args)]
 pub struct Args {
     data: PathBuf,
@@ -30,8 +29,11 @@ pub struct Args {
     #[arg(long, value_name = "N")]
     sample: Option<usize>,
     /// Plant a fault in each accepted or fixed program, in place of using the real faults
-    #[arg(long, conflicts_with = "split")]
+    #[arg(long)]
     plant: bool,
+    /// Plant so many in each, one at a time
+    #[arg(long, value_name = "N", default_value_t = 1, requires = "plant")]
+    faults: usize,
     /// Search as `--effort quick` does
     #[arg(long)]
     quick: bool,
@@ -56,46 +58,60 @@ pub fn run(args: Args) -> Result<()> {
     let mut cases: Vec<&Case> = data.select(args.split, kinds).collect();
     Random::new(1).shuffle(&mut cases);
     cases.truncate(args.sample.unwrap_or(usize::MAX));
-    for (case, number) in cases.into_iter().zip(1..) {
-        let name = case.file.strip_prefix(&data.root)?.to_string_lossy().replace('/', "+");
-        let slot = Slot::new(&args.output, &format!("{}{name}", if args.plant { "planted+" } else { "" }));
+    let rounds = (0..args.faults).flat_map(|round| cases.iter().map(move |case| (*case, round)));
+    for ((case, round), number) in rounds.zip(1..) {
+        let mut name = case.file.strip_prefix(&data.root)?.to_string_lossy().replace('/', "+");
+        if args.plant {
+            name = format!("planted+{name}{}", if round > 0 { format!("+{round}") } else { String::new() });
+        }
+        let slot = Slot::new(&args.output, &name);
         if slot.is_filled() {
             continue;
         }
-        eprintln!("{number} {name}");
-        let (program, language) =
-            load_program(case.fixed.as_ref().filter(|_| args.plant).unwrap_or(&case.file))?;
-        let tests = Some(data.root.join(&case.problem).join("tests"));
-        let suite = Suite::load(&case.file, &SuiteOptions { tests, ..SuiteOptions::default() })?;
-        let run = |program: &Program| {
-            observe(language, program, suite.clone(), &options, &Silent).with_context(|| name.clone())
-        };
+        let path = case.fixed.as_ref().filter(|_| args.plant).unwrap_or(&case.file);
+        let (subject, start) = (Subject::load(path, &data.tests(case))?, Instant::now());
+        // The two sides of one program must not get the same faults.
+        let random = Random::new(number + ((case.split as u64) << 32));
         let found = match args.plant {
-            true => planted(language, &program, Random::new(number), run)?,
-            false => Some((run(&program)?, case.lines.clone())),
+            true => planted(&subject, random, &options),
+            false => labelled(&subject, case, &options).map(Some),
         };
+        let found = found.with_context(|| name.clone())?;
+        let outcome = if found.is_some() { "" } else { ": no planted fault failed a test" };
+        eprintln!("{number} {name}, {:.1} s{outcome}", start.elapsed().as_secs_f64());
         if let Some((seen, lines)) = found {
             let (problem, split) = (case.problem.clone(), case.split);
-            slot.fill(&seen, &Truth { problem, split, lines, is_planted: args.plant })?;
+            let file = lines.first().map_or(0, |line| line.file);
+            let lines = lines.iter().map(|line| line.number).collect();
+            slot.fill(&seen, &Truth { problem, split, file, lines, is_planted: args.plant })?;
         }
     }
     Ok(())
 }
 
+fn labelled(subject: &Subject, case: &Case, options: &Options) -> Result<(Observations, Vec<Line>)> {
+    ensure!(case.faulty_file.is_some() || !case.file.is_dir(), "a project needs a `faulty_file`");
+    let file = case.faulty_file.as_ref().map_or(Ok(0), |name| subject.file_number(&case.file.join(name)))?;
+    let lines = case.lines.iter().map(|&number| Line { file, number }).collect();
+    Ok((subject.observe(subject.program(), options)?, lines))
+}
+
 fn planted(
-    language: &dyn Language,
-    correct: &Program,
+    subject: &Subject,
     mut random: Random,
-    run: impl Fn(&Program) -> Result<Observations>,
-) -> Result<Option<(Observations, Vec<u32>)>> {
-    for faulty in (0..ATTEMPTS).filter_map(|_| plant(language, correct, &mut random)) {
-        let lines = changed_lines(language, &faulty, correct);
-        if lines.is_empty() || faulty.files[1..] != correct.files[1..] {
-            continue;
-        }
-        let seen = run(&faulty)?;
+    options: &Options,
+) -> Result<Option<(Observations, Vec<Line>)>> {
+    let may_change = |file| subject.is_under_test(file);
+    let attempt = |_| plant(subject.language(), subject.program(), may_change, &mut random);
+    for Planted { program, lines } in (0..ATTEMPTS).filter_map(attempt) {
+        let seen = match subject.observe(&program, options) {
+            Ok(seen) => seen,
+            // A project whose build fails with no place named, as at linking, is an error and no verdict.
+            Err(_) if subject.observe(subject.program(), options).is_ok() => continue,
+            Err(error) => return Err(error),
+        };
         if !matches!(seen.verdict(), Verdict::Accepted | Verdict::CompileError) {
-            return Ok(Some((seen, lines.iter().map(|line| line.number).collect())));
+            return Ok(Some((seen, lines)));
         }
     }
     Ok(None)

@@ -4,4 +4,5 @@ pub mod copies;
 pub mod measures;
 pub mod planting;
 pub mod recordings;
+pub mod subject;
 pub mod wilcoxon;

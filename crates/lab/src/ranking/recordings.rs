@@ -18,7 +18,9 @@ const PLANTED_WEIGHT: f32 = 0.3;
 pub struct Truth {
     pub problem: String,
     pub split: Side,
-    /// Of the first file.
+    /// The number of the file that `lines` are in.
+    #[serde(default)]
+    pub file: u32,
     pub lines: Vec<u32>,
     pub is_planted: bool,
 }
@@ -66,7 +68,7 @@ impl DataSet {
             }
             let case = Labelled {
                 seen: Observations::load(&path.with_extension("recording"))?,
-                faulty: truth.lines.iter().map(|&number| Line { file: 0, number }).collect(),
+                faulty: truth.lines.iter().map(|&number| Line { file: truth.file, number }).collect(),
                 problem: truth.problem,
                 weight: if truth.is_planted { PLANTED_WEIGHT } else { 1.0 },
             };
