@@ -1,5 +1,7 @@
 //! Expected outputs from a correct program.
 
+use std::path::PathBuf;
+
 use anyhow::{Context, Result, ensure};
 use faultlens_core::Program;
 use faultlens_lang::{Language, language_of};
@@ -18,11 +20,7 @@ pub struct Reference {
 impl Reference {
     /// The first that the user named, or else the first that came with the tests and is in this language.
     pub fn first(judge: &Judge) -> Result<Option<Self>> {
-        let name = judge.compiler().language().name();
-        let mut packaged = judge.suite().references.iter();
-        let packaged =
-            packaged.find(|path| path.is_file() && language_of(path).is_some_and(|its| its.name() == name));
-        match (judge.options().references.first(), packaged) {
+        match (judge.options().references.first(), packaged(judge).next()) {
             (Some(program), _) => Self::build(judge, program.clone()).map(Some),
             (None, Some(path)) => Self::build(judge, load_program(path)?.0).map(Some),
             (None, None) => Ok(None),
@@ -31,9 +29,7 @@ impl Reference {
 
     /// Those that the user named, and those in this language that came with the tests and can be read.
     pub(crate) fn all_programs(judge: &Judge) -> Vec<Program> {
-        let name = judge.compiler().language().name();
-        let packaged = judge.suite().references.iter().filter_map(|path| load_program(path).ok());
-        let packaged = packaged.filter(|(_, language)| language.name() == name).map(|(program, _)| program);
+        let packaged = packaged(judge).filter_map(|path| Some(load_program(path).ok()?.0));
         judge.options().references.iter().cloned().chain(packaged).collect()
     }
 
@@ -46,6 +42,14 @@ impl Reference {
         })?;
         Ok(Self { program, executable })
     }
+}
+
+/// The solutions that came with the tests, in the language of the program.
+fn packaged<'j>(judge: &'j Judge) -> impl Iterator<Item = &'j PathBuf> {
+    let name = judge.compiler().language().name();
+    let is_in_it =
+        move |path: &&PathBuf| path.is_file() && language_of(path).is_some_and(|its| its.name() == name);
+    judge.suite().references.iter().filter(is_in_it)
 }
 
 /// Fills in the expected outputs that are missing, from the first reference. With none, it does nothing.

@@ -9,6 +9,7 @@ macro_rules! cat {
 
 mod answers;
 mod c;
+mod classes;
 mod editing;
 mod edits;
 mod java;
@@ -31,6 +32,7 @@ use std::path::Path;
 use faultlens_core::{Outline, Program, Span};
 
 pub use answers::Answers;
+pub use classes::Class;
 pub use edits::{Clues, Edits, GAP, Hole, Piece, Term};
 pub use marks::{Mark, marks_of};
 pub use mending::{CALLED_FOR, Mend, Mending, respelling, spelling_distance};
@@ -47,6 +49,9 @@ pub trait Language: Sync + Toolchain + Simulation + Edits + Tokens + Mending + P
     fn extensions(&self) -> &'static [&'static str];
     /// Never fails: text that does not parse has fewer sites.
     fn outline(&self, program: &Program) -> Outline;
+
+    /// In the order of the text. A structure counts as one only if it has methods.
+    fn classes(&self, program: &Program) -> Vec<Class>;
 
     /// `None` if only its one-file programs can be run.
     fn projects(&self) -> Option<&dyn Projects> {

@@ -54,6 +54,19 @@ pub struct TokenList {
 }
 
 impl TokenList {
+    /// `lex` adds one file's tokens, given its text and number. `resolve` then gives the names their words.
+    pub(crate) fn new(
+        program: &Program,
+        lex: impl Fn(&[u8], u32, &mut Vec<Token>),
+        resolve: impl FnOnce(&Program, &mut Vec<Token>) -> Vec<Binding>,
+    ) -> Self {
+        let mut tokens = Vec::new();
+        for (number, file) in program.files.iter().enumerate().rev() {
+            lex(&file.text, number as u32, &mut tokens);
+        }
+        Self { bindings: resolve(program, &mut tokens), tokens }
+    }
+
     /// The word of token `index`; empty past the end.
     pub fn word(&self, index: usize) -> &str {
         self.tokens.get(index).map_or("", |token| &token.word)
@@ -96,7 +109,12 @@ pub trait Tokens {
         list: &TokenList,
         at: Range<usize>,
         word: Option<&str>,
-    ) -> Option<Replacement>;
+    ) -> Option<Replacement> {
+        crate::spelling::spell(program, list, at, word, |word| self.is_written_as_is(word))
+    }
+
+    /// Whether `word` is a symbol, a keyword or a name from the library.
+    fn is_written_as_is(&self, word: &str) -> bool;
 
     /// The file of the model that ships for this language.
     fn shipped_model(&self) -> &'static [u8];

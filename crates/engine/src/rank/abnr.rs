@@ -40,19 +40,18 @@ pub(super) fn feature_names() -> Vec<(String, Source)> {
     Features::new(&nothing, &Evidence::gather(&nothing)).names
 }
 
-/// What a ranker that does without some evidence sees of a program.
-pub(super) fn view(
-    seen: &Observations,
-    evidence: &Evidence,
-    left_out: &[Source],
-) -> (Features, Circumstances) {
-    let mut features = Features::new(seen, evidence);
-    features.leave_out(left_out);
-    let circumstances = match left_out.contains(&Source::Experiments) {
-        true => Circumstances::unsearched(seen, evidence),
-        false => Circumstances::new(seen, evidence),
-    };
-    (features, circumstances)
+impl Notes {
+    /// What its ranker sees of a program.
+    pub(super) fn view(&self, seen: &Observations, evidence: &Evidence) -> (Features, Circumstances) {
+        let mut features = Features::new(seen, evidence);
+        features.select(&self.features);
+        features.leave_out(&self.left_out);
+        let circumstances = match self.left_out.contains(&Source::Experiments) {
+            true => Circumstances::unsearched(seen, evidence),
+            false => Circumstances::new(seen, evidence),
+        };
+        (features, circumstances)
+    }
 }
 
 fn read(path: &Path) -> Result<Vec<u8>> {
@@ -104,15 +103,15 @@ impl Abnr {
         let (ensemble, notes): (Ensemble, Notes) = Ensemble::decode(bytes)?;
         let (layout, names) = (&ensemble.layout, feature_names());
         ensure!(
-            names.iter().map(|(name, _)| name).eq(&notes.features)
-                && (layout.groups.len(), layout.relations) == (names.len(), RELATIONS),
-            "it was trained on the features of another version of faultlens; train it again"
+            notes.features.iter().all(|wanted| names.iter().any(|(name, _)| name == wanted))
+                && (layout.groups.len(), layout.relations) == (notes.features.len(), RELATIONS),
+            "it was trained on features that this faultlens does not have; use a later release"
         );
         Ok(Self { ensemble, notes })
     }
 
     pub(super) fn score(&self, seen: &Observations, evidence: &Evidence) -> Vec<Option<Score>> {
-        let (features, circumstances) = view(seen, evidence, &self.notes.left_out);
+        let (features, circumstances) = self.notes.view(seen, evidence);
         let scores = circumstances.favouring_the_fix(self.ensemble.scores(&features.statements));
         let chances = self.notes.calibration.chances(&circumstances, &scores);
         let lines = evidence.lines.iter().zip(chances).zip(self.effects(&features, evidence));

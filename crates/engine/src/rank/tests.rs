@@ -58,6 +58,20 @@ fn the_papers_ranker_is_blind_to_experiments() {
 }
 
 #[test]
+fn a_file_with_fewer_features_than_todays_still_ranks_and_trains() {
+    // It is never written again: files that users have kept must go on opening.
+    let old =
+        Abnr::load(concat!(env!("CARGO_MANIFEST_DIR"), "/tests/fixtures/version-1.ranker").as_ref()).unwrap();
+    assert!(old.notes.features.len() < abnr::feature_names().len());
+    let seen = bubble_sort();
+    let case = Labelled { faulty: [fixed_line(&seen)].into(), seen, problem: "sort".into(), weight: 1.0 };
+    let trained = Recipe { start: Some(&old), ..Recipe::default() }.train(&[&case; 5], &Silent).unwrap();
+    for weights in [old, trained.ranker] {
+        assert_eq!(case.ranked(&Ranker::Trained(weights.into()))[0].0, fixed_line(&case.seen));
+    }
+}
+
+#[test]
 fn training_follows_the_labels_and_its_file_reads_back() {
     let seen = bubble_sort();
     let second = diagnose(&seen, &Ranker::Abnr).ranking[1].place.line;

@@ -16,7 +16,7 @@ use faultlens_model::ranker::{Ensemble, Layout, Lesson, Network, Scaling, Statem
 use faultlens_model::tensors::Tensors;
 use rayon::prelude::*;
 
-use super::abnr::{Notes, feature_names, view};
+use super::abnr::{Notes, feature_names};
 use super::calibration::{Calibration, Circumstances};
 use super::features::RELATIONS;
 use super::{Abnr, Placing, Ranker, Source, Thinning};
@@ -92,12 +92,13 @@ impl Recipe<'_> {
             "training needs at least {MEMBERS} faulty programs, and has {}",
             cases.len()
         );
+        let notes = self.start.map_or_else(|| self.first_notes(), |start| start.notes.clone());
         let examples: Vec<Example> = cases
             .par_iter()
             .enumerate()
-            .flat_map_iter(|(number, case)| self.examples(number, case))
+            .flat_map_iter(|(number, case)| examples(&notes, number, case))
             .collect();
-        let mut ranker = self.start.cloned().unwrap_or_else(|| self.untrained(&examples));
+        let mut ranker = self.start.cloned().unwrap_or_else(|| self.untrained(notes, &examples));
         let folds = folds(cases, ranker.ensemble.members.len(), &mut Random::new(self.seed));
         let (network, schedule) = (ranker.ensemble.network(), self.schedule());
         let total = (ranker.ensemble.members.len() * schedule.epochs) as u64;
@@ -141,33 +142,13 @@ impl Recipe<'_> {
         Ok(Trained { ranker, held_out })
     }
 
-    /// The case whole, then thinned in one way.
-    fn examples(&self, number: usize, case: &Labelled) -> [Example; 2] {
-        let left_out = self.start.map_or(self.left_out, |start| &start.notes.left_out);
-        let example = |seen: &Observations, is_whole: bool| {
-            let evidence = Evidence::gather(seen);
-            let (features, circumstances) = view(seen, &evidence, left_out);
-            let lines: Vec<Line> = evidence.lines.iter().map(|line| line.line).collect();
-            Example {
-                case: number,
-                is_whole,
-                faulty: lines.iter().map(|line| case.faulty.contains(line)).collect(),
-                lines,
-                statements: features.statements,
-                circumstances,
-                weight: case.weight * if is_whole { 1.0 } else { THINNED_WEIGHT },
-            }
-        };
-        // That the search names a line with no statement on it would be evidence too.
-        let unsearched =
-            left_out.contains(&Source::Experiments).then(|| Thinning::NoExperiments.apply(&case.seen));
-        let seen = unsearched.as_ref().unwrap_or(&case.seen);
-        [example(seen, true), example(&Thinning::ALL[number % Thinning::ALL.len()].apply(seen), false)]
+    fn first_notes(&self) -> Notes {
+        let features = feature_names().into_iter().map(|(name, _)| name).collect();
+        Notes { features, left_out: self.left_out.to_vec(), calibration: Calibration::default() }
     }
 
-    fn untrained(&self, examples: &[Example]) -> Abnr {
-        let (features, sources): (Vec<String>, Vec<Source>) = feature_names().into_iter().unzip();
-        let groups = sources.into_iter().map(Source::group).collect();
+    fn untrained(&self, notes: Notes, examples: &[Example]) -> Abnr {
+        let groups = feature_names().into_iter().map(|(_, source)| source.group()).collect();
         let layout = Layout { groups, relations: RELATIONS, width: WIDTH, depth: self.depth };
         let rows = examples.iter().flat_map(|it| {
             it.faulty.iter().enumerate().map(|(row, &is_faulty)| (it.statements.features.row(row), is_faulty))
@@ -175,10 +156,7 @@ impl Recipe<'_> {
         let mut random = Random::new(self.seed);
         let members = (0..MEMBERS).map(|_| Network::new(&layout, &mut random).1).collect();
         let ensemble = Ensemble { layout, scaling: Scaling::fit(&rows.collect::<Vec<_>>()), members };
-        Abnr {
-            ensemble,
-            notes: Notes { features, left_out: self.left_out.to_vec(), calibration: Calibration::default() },
-        }
+        Abnr { ensemble, notes }
     }
 
     /// The epochs are fixed: stopping by the held-out problems would flatter the figures for them.
@@ -187,6 +165,29 @@ impl Recipe<'_> {
         let adam = AdamSettings { weight_decay: 0.2, max_norm: 5.0, ..AdamSettings::default() };
         Schedule { epochs, patience: epochs, batch: 16, rate, dropout: 0.2, adam, seed: self.seed }
     }
+}
+
+/// The case whole, then thinned in one way.
+fn examples(notes: &Notes, number: usize, case: &Labelled) -> [Example; 2] {
+    let example = |seen: &Observations, is_whole: bool| {
+        let evidence = Evidence::gather(seen);
+        let (features, circumstances) = notes.view(seen, &evidence);
+        let lines: Vec<Line> = evidence.lines.iter().map(|line| line.line).collect();
+        Example {
+            case: number,
+            is_whole,
+            faulty: lines.iter().map(|line| case.faulty.contains(line)).collect(),
+            lines,
+            statements: features.statements,
+            circumstances,
+            weight: case.weight * if is_whole { 1.0 } else { THINNED_WEIGHT },
+        }
+    };
+    // That the search names a line with no statement on it would be evidence too.
+    let unsearched =
+        notes.left_out.contains(&Source::Experiments).then(|| Thinning::NoExperiments.apply(&case.seen));
+    let seen = unsearched.as_ref().unwrap_or(&case.seen);
+    [example(seen, true), example(&Thinning::ALL[number % Thinning::ALL.len()].apply(seen), false)]
 }
 
 /// For each case, the member that leaves it out. With too few problems, programs are left out one by one.

@@ -2,13 +2,14 @@
 
 use std::cmp::Reverse;
 use std::hash::BuildHasher;
+use std::ops::RangeInclusive;
 use std::time::Instant;
 
 use faultlens_core::{Caps, End, Run};
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use super::distance::Target;
-use crate::bench::Job;
+use crate::bench::{Job, Overheads};
 use crate::observe::{Probed, Verdicts};
 use crate::{Judge, Test};
 
@@ -19,7 +20,8 @@ const ACTIVE_PASSING: usize = 80;
 /// A passing test with more steps than this, and than any active failing test, is kept in reserve.
 const LIGHT_STEPS: u64 = 30_000;
 /// A test that checks itself stops at its first failure, which says nothing of how long it rightly takes.
-const CHECKING_STEPS: u64 = 100_000;
+/// It gets the steps that cost as much as starting a few runs, within these bounds.
+const CHECKING_STEPS: RangeInclusive<u64> = 20_000..=100_000;
 /// One test that checks itself vouches for a repair as much as so many bytes of an answer.
 const BYTES_OF_A_CHECK: usize = 4;
 /// What starting a checker costs.
@@ -50,13 +52,21 @@ pub struct Cases<'a> {
 }
 
 impl<'a> Cases<'a> {
-    pub fn new(judge: &'a Judge<'a>, verdicts: &Verdicts<'a>, probed: &Probed, deadline: Instant) -> Self {
+    pub fn new(
+        judge: &'a Judge<'a>,
+        verdicts: &Verdicts<'a>,
+        probed: &Probed,
+        overheads: Overheads,
+        deadline: Instant,
+    ) -> Self {
         let runs: Vec<&Run> = probed.traces.iter().map(|trace| &trace.run).collect();
         let usual_faults = runs.iter().map(|run| run.faults).max().unwrap_or(0);
         let mut finished: Vec<u64> =
             runs.iter().filter(|run| has_finished(run)).map(|run| run.steps).collect();
         finished.sort_unstable();
         let usual_steps = finished.get(finished.len() * 3 / 4).copied().unwrap_or(0);
+        let checking_steps = (200 * overheads.run / overheads.hundred_steps)
+            .clamp(*CHECKING_STEPS.start(), *CHECKING_STEPS.end());
         let mut cases = Self { judge, all: Vec::new(), active: Vec::new(), reserve: Vec::new(), deadline };
         let mut usable = Vec::new();
         for (input, (&test, run)) in verdicts.tests.iter().zip(&runs).enumerate() {
@@ -68,7 +78,7 @@ impl<'a> Cases<'a> {
             let steps = floor.max(4 * own).max(if was_failing { 2 * usual_steps.min(50_000) } else { 0 });
             let caps = match judge.suite().checks_itself {
                 true => Caps {
-                    steps: steps.max(if was_failing { CHECKING_STEPS } else { 0 }),
+                    steps: steps.max(if was_failing { checking_steps } else { 0 }),
                     ..probed.jobs[input].caps
                 },
                 false => Caps { steps, output: 2 * answer + 64 },

@@ -71,7 +71,13 @@ pub fn search(
         bench,
         simulated: probed.simulated(),
         overheads,
-        cases: Cases::new(judge, verdicts, probed, Instant::now() + Duration::from_nanos(budget * slowest)),
+        cases: Cases::new(
+            judge,
+            verdicts,
+            probed,
+            overheads,
+            Instant::now() + Duration::from_nanos(budget * slowest),
+        ),
         answers: Answers::new(
             verdicts.tests.iter().filter_map(|test| Some(test.expected.as_ref()?.as_slice())),
         ),

@@ -1,5 +1,6 @@
 //! C and C++.
 
+pub mod classes;
 pub mod edits;
 mod interpreter;
 pub mod mending;
@@ -17,7 +18,7 @@ use std::path::Path;
 
 use faultlens_core::{Outline, Program};
 
-use crate::{Language, Projects};
+use crate::{Class, Language, Projects};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Dialect {
@@ -50,6 +51,13 @@ impl Language for Dialect {
 
     fn outline(&self, program: &Program) -> Outline {
         outline::outline(&syntax::Syntax::parse(program))
+    }
+
+    fn classes(&self, program: &Program) -> Vec<Class> {
+        match self {
+            Self::C => Vec::new(),
+            Self::Cpp => classes::classes(&syntax::Syntax::parse(program)),
+        }
     }
 
     fn projects(&self) -> Option<&dyn Projects> {

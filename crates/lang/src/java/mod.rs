@@ -24,6 +24,10 @@ impl Language for Java {
         &["java"]
     }
 
+    fn classes(&self, program: &Program) -> Vec<crate::Class> {
+        crate::c::classes::classes(&Syntax::parse(program))
+    }
+
     fn outline(&self, program: &Program) -> Outline {
         outline(&Syntax::parse(program))
     }

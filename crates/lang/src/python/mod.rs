@@ -1,5 +1,6 @@
 //! Python.
 
+mod classes;
 mod edits;
 mod mending;
 mod outline;
@@ -12,7 +13,7 @@ mod toolchain;
 
 use faultlens_core::{Outline, Program};
 
-use crate::{Language, Projects, Simulation};
+use crate::{Class, Language, Projects, Simulation};
 
 #[derive(Clone, Copy)]
 pub struct Python;
@@ -28,6 +29,10 @@ impl Language for Python {
 
     fn outline(&self, program: &Program) -> Outline {
         outline::outline(&syntax::parse(program))
+    }
+
+    fn classes(&self, program: &Program) -> Vec<Class> {
+        classes::classes(&syntax::parse(program))
     }
 
     fn projects(&self) -> Option<&dyn Projects> {

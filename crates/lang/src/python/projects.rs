@@ -29,6 +29,7 @@ impl Projects for Python {
         library.files.extend([
             ("run_pytest.py", include_str!("runtime/run_pytest.py")),
             ("startup/sitecustomize.py", include_str!("runtime/startup/sitecustomize.py")),
+            ("faultlens_probes/bodies.py", include_str!("runtime/faultlens_probes/bodies.py")),
             ("faultlens_probes/suite.py", include_str!("runtime/faultlens_probes/suite.py")),
             ("faultlens_probes/swapping.py", include_str!("runtime/faultlens_probes/swapping.py")),
             ("faultlens_probes/verdicts.py", include_str!("runtime/faultlens_probes/verdicts.py")),
@@ -43,9 +44,12 @@ impl Projects for Python {
 
     fn costs(&self, program: &Program) -> Costs {
         let bytes: u64 = program.files.iter().map(|file| file.text.len() as u64).sum();
-        // Each run compiles the file that is edited.
-        let run = 10_000 + bytes / program.files.len().max(1) as u64 / 2;
-        Costs { build: 400_000 + 3 * bytes, edit: 100, run, ..Probing::costs(self, &Program::single("", "")) }
+        Costs {
+            build: 400_000 + 3 * bytes,
+            edit: 300,
+            run: 3000,
+            ..Probing::costs(self, &Program::single("", ""))
+        }
     }
 
     fn runner(&self) -> Option<&dyn Runner> {

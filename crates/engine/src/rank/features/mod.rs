@@ -1,11 +1,13 @@
 //! The numbers that the neural ranker sees: a row for each line, and the dependences between lines.
 
+mod classes;
 mod dependences;
 mod edits;
 mod runs;
 mod text;
 
 use faultlens_core::{LineIndex, Site, SiteId, Span};
+use faultlens_lang::{LANGUAGES, Language};
 use faultlens_model::matrix::Matrix;
 use faultlens_model::ranker::Statements;
 
@@ -33,12 +35,26 @@ impl Features {
         }
         text::add(&mut table, &snippets);
         dependences::add(&mut table, &edges, &snippets);
+        classes::add(&mut table, &edges);
         runs::add(&mut table);
         edits::add(&mut table);
         let rows = table.rows();
         let features =
             Matrix::from_fn(rows, table.names.len(), |row, column| table.values[column * rows + row]);
         Self { names: table.names, statements: Statements { features, snippets, edges } }
+    }
+
+    /// Only those that are `wanted`, in that order. A ranker keeps to the features that it was trained on.
+    pub fn select(&mut self, wanted: &[String]) {
+        if self.names.iter().map(|(name, _)| name).eq(wanted) {
+            return;
+        }
+        let column = |wanted| self.names.iter().position(|(name, _)| name == wanted);
+        let columns: Vec<usize> = wanted.iter().filter_map(column).collect();
+        let all = &self.statements.features;
+        self.statements.features =
+            Matrix::from_fn(all.rows(), columns.len(), |row, at| all.row(row)[columns[at]]);
+        self.names = columns.into_iter().map(|column| self.names[column].clone()).collect();
     }
 
     /// A feature that is 0 throughout training has no effect afterwards.
@@ -64,6 +80,10 @@ struct Table<'a> {
 impl<'a> Table<'a> {
     fn rows(&self) -> usize {
         self.evidence.lines.len()
+    }
+
+    fn language(&self) -> Option<&'static dyn Language> {
+        LANGUAGES.iter().copied().find(|language| language.name() == self.seen.language)
     }
 
     fn add(&mut self, name: impl Into<String>, source: Source, value: impl Fn(usize) -> f32) {

@@ -1,7 +1,7 @@
 //! What the text alone says: the counts of the paper's Table 2, and the form of each line.
 
 use faultlens_core::{SiteId, SiteKind};
-use faultlens_lang::{LANGUAGES, Mark};
+use faultlens_lang::Mark;
 use rustc_hash::FxHashMap;
 
 use super::{Source, Table, log_count};
@@ -29,8 +29,8 @@ type Tally = [u32; Mark::COUNT];
 
 pub(super) fn add(table: &mut Table, snippets: &[u32]) {
     let seen = table.seen;
-    let language = LANGUAGES.iter().find(|language| language.name() == seen.language);
-    let marks = language.map(|language| language.marks(&seen.program, &seen.outline)).unwrap_or_default();
+    let marks =
+        table.language().map(|language| language.marks(&seen.program, &seen.outline)).unwrap_or_default();
     let mut whole = Tally::default();
     let mut by_snippet = vec![Tally::default(); seen.outline.functions.len() + 1];
     let mut by_row = vec![Tally::default(); table.rows()];

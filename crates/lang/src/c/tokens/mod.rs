@@ -6,38 +6,23 @@ pub(super) mod names;
 #[cfg(test)]
 mod tests;
 
-use std::ops::Range;
-
-use faultlens_core::{Program, Replacement};
+use faultlens_core::Program;
 
 use super::Dialect;
-use crate::spelling;
 use crate::tokens::{TokenList, Tokens};
 
 impl Tokens for Dialect {
     fn tokens(&self, program: &Program) -> TokenList {
-        let mut tokens = Vec::new();
-        for (number, file) in program.files.iter().enumerate().rev() {
-            lexer::lex(*self, &file.text, number as u32, &mut tokens);
-        }
-        let bindings = names::resolve(*self, program, &mut tokens);
-        TokenList { tokens, bindings }
+        let lex = |text: &[u8], file, tokens: &mut _| lexer::lex(*self, text, file, tokens);
+        TokenList::new(program, lex, |program, tokens| names::resolve(*self, program, tokens))
     }
 
-    fn spell(
-        &self,
-        program: &Program,
-        list: &TokenList,
-        at: Range<usize>,
-        word: Option<&str>,
-    ) -> Option<Replacement> {
-        spelling::spell(program, list, at, word, |word| {
-            lexer::SYMBOLS.contains(&word)
-                || lexer::keywords(*self).any(|keyword| keyword == word)
-                || word == "::" && *self == Self::Cpp
-                || word == "main"
-                || library::find(*self, word.as_bytes()).is_some()
-        })
+    fn is_written_as_is(&self, word: &str) -> bool {
+        lexer::SYMBOLS.contains(&word)
+            || lexer::keywords(*self).any(|keyword| keyword == word)
+            || word == "::" && *self == Self::Cpp
+            || word == "main"
+            || library::find(*self, word.as_bytes()).is_some()
     }
 
     fn shipped_model(&self) -> &'static [u8] {

@@ -4,12 +4,9 @@ mod lexer;
 pub(super) mod library;
 mod names;
 
-use std::ops::Range;
-
-use faultlens_core::{Program, Replacement};
+use faultlens_core::Program;
 
 use super::Java;
-use crate::spelling;
 use crate::tokens::{Token, TokenList, Tokens};
 pub(super) use lexer::KEYWORDS;
 
@@ -22,26 +19,11 @@ pub fn lexed(text: &[u8]) -> Vec<Token> {
 
 impl Tokens for Java {
     fn tokens(&self, program: &Program) -> TokenList {
-        let mut tokens = Vec::new();
-        for (number, file) in program.files.iter().enumerate().rev() {
-            lexer::lex(&file.text, number as u32, &mut tokens);
-        }
-        let bindings = names::resolve(program, &mut tokens);
-        TokenList { tokens, bindings }
+        TokenList::new(program, lexer::lex, |program, tokens| names::resolve(program, tokens))
     }
 
-    fn spell(
-        &self,
-        program: &Program,
-        list: &TokenList,
-        at: Range<usize>,
-        word: Option<&str>,
-    ) -> Option<Replacement> {
-        spelling::spell(program, list, at, word, |word| {
-            lexer::SYMBOLS.contains(&word)
-                || KEYWORDS.contains(&word)
-                || library::find(word.as_bytes()).is_some()
-        })
+    fn is_written_as_is(&self, word: &str) -> bool {
+        lexer::SYMBOLS.contains(&word) || KEYWORDS.contains(&word) || library::find(word.as_bytes()).is_some()
     }
 
     fn shipped_model(&self) -> &'static [u8] {

@@ -139,11 +139,15 @@ impl<'s> Maker<'s> {
             if self.costs.end <= 4.5 {
                 continue;
             }
+            let is_container = matches!(sort, Sort::List | Sort::Table);
+            let fits = |other: Sort| other.may_be(Sort::Number) || is_container && other == Sort::Text;
             for (at, &(other, _)) in
-                variables.iter().enumerate().filter(|(at, it)| *at != index && it.1.may_be(Sort::Number))
+                variables.iter().enumerate().filter(|(at, it)| *at != index && fits(it.1))
             {
                 if sort == Sort::List {
                     self.new_statement(gap, 4.8, || cat![name, ".append(", other, ")"]);
+                } else if sort == Sort::Table {
+                    self.new_statement(gap, 4.8, || cat![name, ".add(", other, ")"]);
                 } else if sort.may_be(Sort::Number) {
                     self.new_statement(gap, 4.7 + once, || cat![name, equals, other]);
                     self.new_statement(gap, 5.5 + once, || cat![name, more, other]);

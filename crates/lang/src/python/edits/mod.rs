@@ -3,6 +3,7 @@
 mod borrowed;
 mod calls;
 mod conditions;
+mod grafts;
 mod insertions;
 mod layout;
 mod names;
@@ -32,6 +33,7 @@ impl Edits for super::Python {
             maker.operator_edits(node);
             maker.name_edits(node);
             maker.value_edits(node);
+            maker.graft_edits(node);
             maker.call_edits(node);
             maker.condition_edits(node);
             maker.printing_edits(node);

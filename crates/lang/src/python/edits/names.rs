@@ -99,13 +99,15 @@ impl<'s> Maker<'s> {
     }
 
     fn attribute_edits(&mut self, node: Node<'s>) {
-        let stored = self.survey.syntax.nodes().filter(|it| it.kind() == "attribute" && it.is_target());
-        let mut own: Vec<&[u8]> =
-            stored.filter_map(|it| Some(it.field("attribute")?.text().as_bytes())).collect();
-        own.sort();
-        own.dedup();
+        let mut own: Vec<&[u8]> = self.survey.attributes.iter().map(|it| it.as_bytes()).collect();
         if own.contains(&node.text().as_bytes()) {
-            own.iter().take(12).for_each(|other| self.put(Variable, 3.0, node.span(), other));
+            // Those that the same function names come first, and then those that are spelt alike.
+            let near = self.survey.nearby(node, |it| it.role() == "attribute");
+            let is_far = |name: &[u8]| near.iter().all(|it| it.text() != name);
+            own.sort_by_cached_key(|name| (is_far(name), spelling_distance(node.text(), name) as u32));
+            for other in own.into_iter().take(12) {
+                self.put(Variable, if is_far(other) { 3.3 } else { 3.0 }, node.span(), other);
+            }
         } else if library::find(node.text()).is_none() {
             let all = own.into_iter().chain(library::MEMBERS.split_whitespace().map(str::as_bytes));
             for other in all.filter(|other| spelling_distance(node.text(), other) <= 2.0) {

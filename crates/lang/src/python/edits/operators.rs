@@ -66,9 +66,28 @@ impl<'s> Maker<'s> {
                     self.survey.spell("="),
                 );
             }
+            "comparison_operator" if last.kind() == "integer" && node.children().count() == 2 => {
+                self.threshold_edits(node, first, last)
+            }
             "assignment" => self.assignment_edits(node, first, last),
             "conditional_expression" => self.swap(3.0, first, last),
             _ => {}
+        }
+    }
+
+    /// A test for one number that should take in its neighbour too.
+    fn threshold_edits(&mut self, node: Node, left: Node, number: Node) {
+        let Some(value) = str::from_utf8(number.text()).ok().and_then(|it| it.parse::<i32>().ok()) else {
+            return;
+        };
+        let signs = match node.operator() {
+            "==" => ["<=", ">="],
+            "!=" => [">", "<"],
+            _ => return,
+        };
+        for (sign, bound) in signs.into_iter().zip([1, -1].map(|step| i64::from(value) + step)) {
+            let text = cat![self.survey.spell(sign), bound.to_string()];
+            self.put(Condition, 3.5, left.span().after().to(number.span()), text);
         }
     }
 

@@ -7,6 +7,8 @@ use super::super::syntax::{Node, Syntax};
 
 /// The most variables offered at one place: the nearest.
 const NEAREST: usize = 10;
+/// In nodes.
+const REACH: u32 = 1500;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Sort {
@@ -33,6 +35,8 @@ pub struct Survey<'s> {
     sorts: Vec<Sort>,
     /// The distinct whole numbers.
     pub numbers: Vec<&'s BStr>,
+    /// The distinct attributes that are stored to.
+    pub attributes: Vec<&'s BStr>,
     /// Whether operators mostly have spaces around them.
     is_spaced: bool,
     /// The quote that the file prefers.
@@ -59,7 +63,12 @@ impl<'s> Survey<'s> {
             }
         }
         let (scopes, quote) = (Scopes::new(syntax), if quotes < 0 { "'" } else { "\"" });
-        let mut survey = Self { syntax, scopes, sorts: Vec::new(), numbers, is_spaced: spacing >= 0, quote };
+        let stored = syntax.nodes().filter(|it| it.kind() == "attribute" && it.is_target());
+        let mut attributes: Vec<_> = stored.filter_map(|it| Some(it.field("attribute")?.text())).collect();
+        attributes.sort_unstable();
+        attributes.dedup();
+        let is_spaced = spacing >= 0;
+        let mut survey = Self { syntax, scopes, sorts: Vec::new(), numbers, attributes, is_spaced, quote };
         for index in 0..survey.scopes.variables.len() {
             let variable = &survey.scopes.variables[index];
             let sort = if variable.is_definition() || variable.is_import() {
@@ -170,19 +179,32 @@ impl<'s> Survey<'s> {
     }
 
     /// The numbers that can be named at `place`, with what each adds to a cost.
-    pub fn terms(&self, place: Node) -> Vec<(BString, f32)> {
+    pub fn terms(&self, place: Node<'s>) -> Vec<(BString, f32)> {
         let term = |(name, sort): (&BStr, Sort)| match sort {
             Sort::Number => (name.into(), 0.0),
-            Sort::Unknown => (name.into(), 0.1),
+            Sort::Unknown if !self.is_used_as_a_container(name, place) => (name.into(), 0.1),
             _ => (cat!["len(", name, ")"], 0.4),
         };
         self.in_scope(place).into_iter().take(NEAREST).map(term).collect()
     }
 
+    /// Whether the code around `place` indexes `name`, walks through it, measures it or adds to it.
+    pub fn is_used_as_a_container(&self, name: &BStr, place: Node<'s>) -> bool {
+        let is_such_a_use = |it: Node| {
+            it.parent().is_some_and(|parent| match (parent.kind(), it.role()) {
+                ("subscript", "value") | ("for_statement" | "for_in_clause", "right") => true,
+                ("attribute", "object") => parent.parent().is_some_and(|call| {
+                    matches!(call.called(), b"append" | b"add" | b"extend" | b"pop" | b"popleft" | b"get")
+                }),
+                _ => it.passed_to().is_some_and(|call| matches!(call.called(), b"len" | b"enumerate")),
+            })
+        };
+        surroundings(place).any(|it| it.is_name() && it.text() == name && is_such_a_use(it))
+    }
+
     /// The distinct nodes of the function around `place` that `wanted` accepts, nearest first.
     pub fn nearby(&self, place: Node<'s>, wanted: impl Fn(Node<'s>) -> bool) -> Vec<Node<'s>> {
-        let scope = place.function().or(place.ancestors().last()).unwrap_or(place);
-        let mut found: Vec<_> = scope.descendants().filter(|&node| wanted(node)).collect();
+        let mut found: Vec<_> = surroundings(place).filter(|&node| wanted(node)).collect();
         found.sort_by_key(|node| node.span().start.abs_diff(place.span().start));
         let mut kept: Vec<Node> = Vec::new();
         for node in found.into_iter().take(8 * NEAREST) {
@@ -192,6 +214,13 @@ impl<'s> Survey<'s> {
         }
         kept
     }
+}
+
+/// The nodes of the function or file around `place`; in a long one, only the nearest.
+fn surroundings(place: Node) -> impl Iterator<Item = Node> {
+    let scope = place.function().or(place.ancestors().last()).unwrap_or(place);
+    let near = place.index.saturating_sub(REACH).max(scope.index)..scope.entry().end.min(place.index + REACH);
+    near.map(move |index| Node { index, ..place })
 }
 
 fn result_sort(function: &[u8]) -> Sort {

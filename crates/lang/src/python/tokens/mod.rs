@@ -4,36 +4,20 @@ pub(super) mod lexer;
 pub(super) mod library;
 mod names;
 
-use std::ops::Range;
-
-use faultlens_core::{Program, Replacement};
+use faultlens_core::Program;
 
 use super::Python;
-use crate::spelling;
 use crate::tokens::{TokenList, Tokens};
 
 impl Tokens for Python {
     fn tokens(&self, program: &Program) -> TokenList {
-        let mut tokens = Vec::new();
-        for (number, file) in program.files.iter().enumerate().rev() {
-            lexer::lex(&file.text, number as u32, &mut tokens);
-        }
-        let bindings = names::resolve(program, &mut tokens);
-        TokenList { tokens, bindings }
+        TokenList::new(program, lexer::lex, |program, tokens| names::resolve(program, tokens))
     }
 
-    fn spell(
-        &self,
-        program: &Program,
-        list: &TokenList,
-        at: Range<usize>,
-        word: Option<&str>,
-    ) -> Option<Replacement> {
-        spelling::spell(program, list, at, word, |word| {
-            lexer::SYMBOLS.contains(&word)
-                || lexer::KEYWORDS.contains(&word)
-                || library::find(word.as_bytes()).is_some()
-        })
+    fn is_written_as_is(&self, word: &str) -> bool {
+        lexer::SYMBOLS.contains(&word)
+            || lexer::KEYWORDS.contains(&word)
+            || library::find(word.as_bytes()).is_some()
     }
 
     fn shipped_model(&self) -> &'static [u8] {

@@ -39,11 +39,17 @@ class Plan:
             except (SyntaxError, ValueError):
                 self._sources[number] = b""
 
+    def changes(self, switch: int) -> list[tuple[int, int, int, bytes]]:
+        """Each file, start, end and new text of that edit, in order."""
+        rows = (change.split(",") for change in self._edits[switch].split())
+        return [(int(file), int(start), int(end), bytes.fromhex(text)) for file, start, end, text in rows]
+
+    def edited_files(self) -> set[int]:
+        return {int(edit.partition(",")[0]) for edit in self._edits if edit}
+
     def sources(self, switch: int = 0) -> list[bytes]:
         """The text of each file, with that edit made."""
         sources = list(self._sources)
-        for change in reversed(self._edits[switch].split()):
-            number, start, end, text = change.split(",")
-            old = sources[int(number)]
-            sources[int(number)] = old[: int(start)] + bytes.fromhex(text) + old[int(end) :]
+        for file, start, end, text in reversed(self.changes(switch)):
+            sources[file] = sources[file][:start] + text + sources[file][end:]
         return sources

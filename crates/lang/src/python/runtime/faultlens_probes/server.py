@@ -83,7 +83,7 @@ class Worker:
             if not request:
                 self.leave(NO_MORE_REQUESTS)
             switch, steps, output, recorded, milliseconds, memory, *words = map(int, request.split())
-            if not self.session.switch(switch):
+            if not self.switch(switch):
                 os.write(REPLIES, b"refused\n")
                 continue
             vars(sys).update(settings)
@@ -97,6 +97,9 @@ class Worker:
             if not self.plan.is_tidy or not ending.startswith("exit"):
                 self.stop(ending)
             os.write(REPLIES, self.finish(ending))
+
+    def switch(self, edit: int) -> bool:
+        return self.session.switch(edit)
 
     def open_streams(self, limit: int, is_buffered: bool) -> None:
         os.dup2(INPUT, 0)

@@ -3,15 +3,17 @@
 from __future__ import annotations
 
 import gc
+import inspect
 import os
 import sys
 from collections.abc import Iterator
 from pathlib import Path
-from types import FrameType
+from types import CodeType, FrameType
 from typing import Any
 
 import pytest
 
+from .bodies import Bodies
 from .plan import Plan
 from .server import Worker, supervise
 from .session import Session
@@ -33,6 +35,14 @@ class Judge:
         if error and not self.has_failed:
             self.session.failed(error)
         self.has_failed = True
+
+    def call(self, item: Any) -> None:
+        """Runs a test without pytest's hooks, which take longer than most tests."""
+        try:
+            item.obj(**(item.callspec.params if item.fixturenames else {}))
+            self.has_passed = True
+        except BaseException as error:
+            self.fail(error)
 
     @pytest.hookimpl(hookwrapper=True, tryfirst=True)
     def pytest_runtest_makereport(self, item: Any, call: Any) -> Any:
@@ -74,6 +84,10 @@ class SuiteWorker(Worker):
         self.arguments, self.original, self.judge = arguments, self.session.codes, Judge(self.session)
         self.items: dict[str, pytest.Item] = {}
         self.swapper = Swapper(set(), set())
+        self.bodies = Bodies(plan, self.original)
+        self.edit = 0
+        self.patch: tuple[CodeType, CodeType] | None = None
+        self.direct: set[str] = set()
         #: Each site that importing ran, how often, and how often it was true.
         self.imported: list[tuple[int, int, int]] = []
 
@@ -91,6 +105,8 @@ class SuiteWorker(Worker):
     def pytest_runtestloop(self, session: pytest.Session) -> Iterator[None]:
         sys.settrace(None)
         self.items = {item.nodeid: item for item in session.items}
+        if not session.config.getini("filterwarnings") and not session.config.getoption("pythonwarnings"):
+            self.direct = {item.nodeid for item in session.items if needs_no_pytest(item)}
         self.swapper = Swapper(set(self.original), self.swapper.entered)
         if isinstance(self.session, Tracer):
             counts = enumerate(zip(self.session.hits, self.session.taken))
@@ -101,21 +117,43 @@ class SuiteWorker(Worker):
         self.exit(0)
         yield
 
+    def switch(self, edit: int) -> bool:
+        self.edit, self.patch = edit, self.bodies.compiled(edit)
+        return bool(self.patch) or self.session.switch(edit)
+
     def run(self, steps: int, recorded: int) -> str:
         session, judge, test = self.session, self.judge, sys.argv.pop()
         item, codes = self.items.get(test), session.codes
-        if item and all(self.swapper.swap(old, codes[path]) for path, old in self.original.items()):
+        pairs = [self.patch] if self.patch else [(old, codes[path]) for path, old in self.original.items()]
+        if item and all(self.swapper.swap(*pair) for pair in pairs):
             session.start(steps, recorded)
             if isinstance(session, Tracer):
                 for site, hits, taken in self.imported:
                     session.hits[site], session.taken[site] = hits, taken
-            item.ihook.pytest_runtest_protocol(item=item, nextitem=None)
+            if test in self.direct:
+                judge.call(item)
+            else:
+                item.ihook.pytest_runtest_protocol(item=item, nextitem=None)
         else:
+            session.switch(self.edit)
             forget_project()
             judge = FreshJudge(session, test)
             session.start(steps + IMPORT_STEPS // 100, recorded)
             pytest.main(self.arguments, plugins=[judge])
         return "exit 0" if judge.has_passed and not judge.has_failed else "exit 1"
+
+
+def needs_no_pytest(item: pytest.Item) -> bool:
+    """Whether it is an ordinary function, with no fixture and no mark but its listed parameters."""
+    if type(item) is not pytest.Function or inspect.iscoroutinefunction(item.obj):
+        return False
+    listed = set()
+    for mark in item.iter_markers():
+        if mark.name != "parametrize" or len(mark.args) != 2 or mark.kwargs.get("indirect"):
+            return False
+        names = mark.args[0]
+        listed |= {name.strip() for name in (names.split(",") if isinstance(names, str) else names)}
+    return set(item.fixturenames) <= listed
 
 
 def forget_project() -> None:
