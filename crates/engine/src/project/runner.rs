@@ -11,6 +11,7 @@ use serde::Deserialize;
 use serde_json::json;
 
 use crate::judge::{end_of, run_confined};
+use crate::search::REPEATED_TESTS;
 use crate::{Executable, Outcome, Progress};
 
 /// The runner holds each test to its limit. This is for all of them.
@@ -41,17 +42,28 @@ pub struct Results {
     pub has_failed: bool,
 }
 
-/// Every test in the runner's order, or the one named. Once one has passed the limit, the rest get `after_a_hang`.
+/// Which tests to run.
+#[derive(Clone, Copy)]
+pub enum Choice<'a> {
+    Only(&'a str),
+    AllBut(&'a [String]),
+}
+
+/// In the runner's order. Once one has passed the limit, the rest get `after_a_hang`.
 pub fn run(
     executable: &Executable,
-    only: Option<&str>,
+    choice: Choice,
     after_a_hang: Duration,
     limits: Limits,
     progress: &dyn Progress,
 ) -> Result<Results> {
     let mut results = Results::default();
+    let (only, left_out) = match choice {
+        Choice::Only(name) => (Some(name), &[][..]),
+        Choice::AllBut(names) => (None, names),
+    };
     for _ in 0..MOST_STARTS {
-        let done: Vec<&String> = results.outcomes.iter().map(|(name, _)| name).collect();
+        let done: Vec<&String> = results.outcomes.iter().map(|(name, _)| name).chain(left_out).collect();
         let orders = json!({ "only": only, "done": done, "seconds": limits.time.as_secs_f64(), "seconds_after_a_hang": after_a_hang.as_secs_f64() });
         let (orders, mut report) = (memory_file(orders.to_string().as_bytes())?, memory_file(b"")?);
         let folder = Scratch::new()?;
@@ -91,6 +103,13 @@ pub fn run(
     results.has_failed = true;
     results.printed = format!("{MOST_STARTS} tests ended the whole run; select fewer").into();
     Ok(results)
+}
+
+pub fn all_but_the_repeated(outcomes: &[(String, Outcome)]) -> Vec<String> {
+    let is_quick_failure = |it: &Outcome| !it.verdict.is_good() && it.verdict != Verdict::TimeLimit;
+    let failures = outcomes.iter().filter(|(_, it)| is_quick_failure(it));
+    let repeated: Vec<&String> = failures.take(REPEATED_TESTS).map(|(name, _)| name).collect();
+    outcomes.iter().map(|(name, _)| name).filter(|name| !repeated.contains(name)).cloned().collect()
 }
 
 /// `SIGVTALRM`, by which a runner ends a test that it cannot interrupt.

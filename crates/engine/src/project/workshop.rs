@@ -13,6 +13,7 @@ use rustc_hash::FxHashMap;
 use walkdir::WalkDir;
 
 use super::plan::{Plan, Testing, no_tests};
+use super::runner::Choice;
 use super::settings::FILE;
 use super::{Names, Project, Tree, cmake, runner};
 use crate::judge::compiler::Built;
@@ -51,6 +52,8 @@ pub struct Workshop<'a> {
     probed: Mutex<Vec<(Tools, Arc<Tree>)>>,
     /// What the test runner found in each copy, until it is asked for.
     outcomes: Mutex<FxHashMap<PathBuf, Vec<(String, Outcome)>>>,
+    /// All tests but the first few that fail. Those few are the ones repeated, and share one start of the runner.
+    unrepeated: OnceLock<Vec<String>>,
 }
 
 impl<'a> Workshop<'a> {
@@ -97,6 +100,7 @@ impl<'a> Workshop<'a> {
             tested: OnceLock::new(),
             probed: Mutex::default(),
             outcomes: Mutex::default(),
+            unrepeated: OnceLock::new(),
         })
     }
 
@@ -126,9 +130,11 @@ impl<'a> Workshop<'a> {
             let built = Executable::of_project(self.launch(&tree, program)?, Arc::new(tree));
             let mut has_failed = false;
             if let Some(runner) = self.project.support.runner() {
-                let results = runner::run(&built, None, self.first_limit, self.limits, self.progress)?;
+                let results =
+                    runner::run(&built, Choice::AllBut(&[]), self.first_limit, self.limits, self.progress)?;
                 (finished.output, has_failed) = (results.printed, results.has_failed);
                 failed = format!("{} could not run the tests", runner.name());
+                self.unrepeated.get_or_init(|| runner::all_but_the_repeated(&results.outcomes));
                 locked(&self.outcomes).insert(built.tree().root().to_owned(), results.outcomes);
             }
             executable = (!has_failed).then_some(built);
@@ -174,19 +180,27 @@ impl<'a> Workshop<'a> {
         Ok(Suite { tests: tests.into_iter().map(test).collect(), checks_itself: true, ..Suite::default() })
     }
 
-    /// What the test runner makes of `test`, if there is one: at first as part of the suite, and then alone.
+    /// What the test runner makes of `test`, if there is one: at first as part of the suite, and then apart.
     pub fn outcome(&self, executable: &Executable, test: &Test) -> Result<Option<Outcome>> {
         if self.project.support.runner().is_none() {
             return Ok(None);
         }
-        if let Some(known) = locked(&self.outcomes).get_mut(executable.tree().root())
-            && let Some(at) = known.iter().position(|(name, _)| *name == test.name)
+        let run = |choice| runner::run(executable, choice, self.first_limit, self.limits, self.progress);
+        let mut outcomes = locked(&self.outcomes);
+        let known = outcomes.entry(executable.tree().root().to_owned()).or_default();
+        let place = |known: &[(String, Outcome)]| known.iter().position(|(name, _)| *name == test.name);
+        if let Some(others) =
+            self.unrepeated.get().filter(|it| place(known).is_none() && !it.contains(&test.name))
         {
+            known.extend(run(Choice::AllBut(others))?.outcomes);
+        }
+        if let Some(at) = place(known) {
             // One that was stopped would only be stopped again.
             let has_ended = matches!(known[at].1.run.end, faultlens_core::End::Exit(_));
             return Ok(Some(if has_ended { known.remove(at).1 } else { known[at].1.clone() }));
         }
-        let alone = runner::run(executable, Some(&test.name), self.first_limit, self.limits, self.progress)?;
+        drop(outcomes);
+        let alone = run(Choice::Only(&test.name))?;
         let worst = alone.outcomes.into_iter().map(|(_, it)| it).min_by_key(|it| it.verdict.is_good());
         Ok(Some(worst.unwrap_or_else(Outcome::of_missing_test)))
     }

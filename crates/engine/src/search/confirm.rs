@@ -10,7 +10,7 @@ use crate::observe::Verdicts;
 use crate::{Executable, Judge};
 
 /// Failing tests run again, so many times, lest they pass by chance.
-const REPEATED_TESTS: usize = 4;
+pub const REPEATED_TESTS: usize = 4;
 const REPEATS: usize = 2;
 const REPEATS_IF_VARYING: usize = 24;
 

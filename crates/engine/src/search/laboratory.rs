@@ -129,6 +129,7 @@ impl Laboratory<'_> {
             self.spend(call + work);
             scored.extend(edits.into_iter().zip(effects).filter(|(_, effect)| effect.is_built));
         }
+        scored.iter().for_each(|(edit, effect)| standing.learn(edit, effect));
         Ok(scored)
     }
 

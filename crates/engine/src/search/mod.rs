@@ -24,6 +24,7 @@ use faultlens_lang::Answers;
 use crate::observe::{Probed, Verdicts};
 use crate::{Checker, Effort, Event, Findings, Judge, Observations, Reference};
 use cases::Cases;
+pub(crate) use confirm::REPEATED_TESTS;
 use laboratory::Laboratory;
 use scope::Scope;
 

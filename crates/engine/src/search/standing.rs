@@ -1,10 +1,13 @@
 //! How one version of the program does on the active tests, and where its failing runs go.
 
+use std::sync::atomic::{AtomicU8, Ordering::Relaxed};
+
 use anyhow::Result;
 use faultlens_core::{Edit, FaultKind, Outline, Program, Replacement, SiteId, SiteKind, Span};
 use faultlens_lang::Language;
 
 use super::cases::{Cases, fingerprint, has_finished};
+use super::trials::Effect;
 use crate::bench::{Bench, Job};
 
 /// In a larger program, statements and expressions are made up only at so many sites.
@@ -22,6 +25,8 @@ pub struct Standing {
     pub unset: Vec<Span>,
     /// For each site, from 0 to 1.
     suspicion: Vec<f32>,
+    /// For each site, the largest percentage of the distance that one of its edits has removed so far.
+    helped: Vec<AtomicU8>,
     /// The steps that finding this out took.
     pub steps: u64,
 }
@@ -75,8 +80,19 @@ impl Standing {
         let distance = marks.iter().map(|mark| cases.all[mark.case].weight * mark.distance).sum();
         let suspicion = outline.sites.iter().map(|site| prior(site.span)).collect();
         let steps = traces.iter().map(|trace| trace.run.steps).sum();
-        let mut standing =
-            Self { program, made, outline, marks, distance, focus: Vec::new(), unset, suspicion, steps };
+        let helped = outline.sites.iter().map(|_| AtomicU8::new(0)).collect();
+        let mut standing = Self {
+            program,
+            made,
+            outline,
+            marks,
+            distance,
+            focus: Vec::new(),
+            unset,
+            suspicion,
+            helped,
+            steps,
+        };
         standing.focus = standing.likeliest_sites();
         Ok(Some(standing))
     }
@@ -99,7 +115,18 @@ impl Standing {
     /// What to add to the cost of `edit` to try the likeliest places first.
     pub fn delay(&self, edit: &Edit) -> f32 {
         let sites = edit.replacements.iter().filter_map(|new| self.outline.site_near(new.span));
-        1.0 - sites.map(|site| self.suspicion[site as usize]).fold(0.0, f32::max)
+        let promise = |site: SiteId| {
+            self.suspicion[site as usize] + f32::from(self.helped[site as usize].load(Relaxed)) / 100.0
+        };
+        1.0 - sites.map(promise).fold(0.0, f32::max)
+    }
+
+    /// Where a common edit comes close, a rarer one may arrive.
+    pub fn learn(&self, edit: &Edit, effect: &Effect) {
+        let share = ((effect.gain - effect.loss) / self.distance).min(1.0);
+        for site in edit.replacements.iter().filter_map(|new| self.outline.site_near(new.span)) {
+            self.helped[site as usize].fetch_max((100.0 * share) as u8, Relaxed);
+        }
     }
 
     /// Sites of which a run must reach one for `edit` to matter. `None` if it may matter to any run.

@@ -49,3 +49,28 @@ impl Edits for super::Python {
         borrowed::pieces(references)
     }
 }
+
+#[test]
+fn each_slip_has_its_edit() {
+    let slips = [
+        ("def f(n):\n    if n.left.key: g()\n", "if n.left is not None and n.left.key:"),
+        ("def f(a, i):\n    while a[i] > 0: i += 1\n", "while i < len(a) and a[i] > 0:"),
+        ("def f(a, n):\n    print(a / n)\n", "    if n != 0:\n        print(a / n)"),
+        ("def f(a):\n    if len(a) == 0: g()\n", "if len(a) <= 1:"),
+        ("def f(a, n):\n    for x in a: g(x)\n", "in a[n:]:"),
+        ("def f(a, b):\n    a[0] = b[0]\n    return a\n", "return a + b"),
+        ("def f(a):\n    best = 0\n    for x in a: best = x\n", "best = max(best, x)"),
+        ("def f(n):\n    return []\n", "return [n]"),
+        ("def f(a):\n    rest = list(a)\n    return True\n", "return not rest"),
+        ("def f(a, b, i):\n    g(b[i + 1])\n    return a[i]\n", "return b[i + 1]"),
+    ];
+    for (text, mended) in slips {
+        let program = Program::single("a.py", text);
+        let focus = [faultlens_core::Span::new(0, 0..text.len())];
+        let clues = Clues { answers: &crate::Answers::default(), unset: &[], focus: &focus, pieces: &[] };
+        let edits = super::Python.edits(&program, &clues, 0.0..5.0);
+        let gives_it =
+            |edit: &Edit| program.edited(&edit.replacements).files[0].text.to_string().contains(mended);
+        assert!(edits.iter().any(gives_it), "{mended}");
+    }
+}
