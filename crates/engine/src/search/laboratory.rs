@@ -1,7 +1,7 @@
 //! Tries edits on the bench, and counts the work against the budget.
 
 use anyhow::Result;
-use faultlens_core::{Edit, EditKind, Program, Replacement};
+use faultlens_core::{Edit, EditKind, Program, Replacement, SiteKind, Span};
 use faultlens_lang::{Answers, Clues, Language, Piece};
 
 use super::cases::Cases;
@@ -141,14 +141,34 @@ impl Laboratory<'_> {
             cost: 0.0,
         };
         let edits: Vec<Edit> = repairs.iter().map(whole).collect();
+        let affected: Vec<Vec<usize>> = edits.iter().map(|edit| self.affected(edit, tests)).collect();
         let mut trials: Vec<_> =
-            edits.iter().map(|_| Proving::new(&self.cases, tests, self.overheads)).collect();
+            affected.iter().map(|tests| Proving::new(&self.cases, tests, self.overheads)).collect();
         try_all(bench, self.original(), &edits, &mut trials)?;
         let work: u64 = trials.iter().map(|trial| trial.work).sum();
         let proof = |it: &Proving| Proof { has_passed: it.has_passed, refuted_by: it.refuted_by };
         let proofs = trials.iter().map(proof).collect();
         self.spend(self.overheads.call + work);
         Ok(proofs)
+    }
+
+    /// Those of `tests` that fail, or that enter a function that `edit` of the original changes.
+    fn affected(&self, edit: &Edit, tests: &[usize]) -> Vec<usize> {
+        let outline = &self.seen.outline;
+        let body_around = |new: &Replacement| {
+            let site = outline.site(outline.site_near(new.span)?);
+            let whole = outline.functions[site.function? as usize].span;
+            (site.kind != SiteKind::Signature && whole.contains(new.span)).then_some(whole)
+        };
+        let Some(bodies) = edit.replacements.iter().map(body_around).collect::<Option<Vec<Span>>>() else {
+            return tests.to_vec();
+        };
+        let is_affected = |&at: &usize| {
+            let test = &self.seen.tests[at];
+            let is_inside = |site| bodies.iter().any(|body| body.contains(outline.site(site).span));
+            !test.verdict.is_good() || test.coverage.iter().any(|hits| is_inside(hits.site))
+        };
+        tests.iter().copied().filter(is_affected).collect()
     }
 
     /// Every test that can be run on the bench, the likeliest to fail first.
