@@ -1,3 +1,5 @@
+use std::ops::Range;
+
 use super::*;
 
 fn words(text: impl AsRef<[u8]>) -> String {

@@ -57,7 +57,8 @@ impl<'s> Maker<'s> {
                 self.binary_edits(node, first, last)
             }
             "comparison_operator"
-                if node.operator() == "==" && node.parent().is_some_and(Node::is_statement) =>
+                if node.operator() == "=="
+                    && node.parent().is_some_and(|it| it.kind() == "expression_statement") =>
             {
                 self.put(
                     Operator,

@@ -47,7 +47,11 @@ class Bodies:
                     yield Body(first, start, starts[node.end_lineno], headers, own)
 
         # A part of a file would lose the line that names its encoding.
-        return [] if b"coding" in source[:200] and not source.isascii() else [*within(ast.parse(source), module, b"")]
+        return (
+            []
+            if b"coding" in source[:200] and not source.isascii()
+            else [*within(ast.parse(source), module, b"")]
+        )
 
     def compiled(self, edit: int) -> tuple[CodeType, CodeType] | None:
         """The function's old and new code. None if the edit needs the whole file, or does not compile."""
