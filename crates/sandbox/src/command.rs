@@ -6,6 +6,7 @@ use std::os::fd::BorrowedFd;
 use std::path::Path;
 use std::time::Duration;
 
+use crate::filter::Standing;
 use crate::{Process, Protections, Scratch};
 
 /// Where a confined program looks for other programs.
@@ -81,9 +82,12 @@ pub struct Command<'a> {
     pub readable: Vec<&'a Path>,
     /// More folders in which it may write. What they hold does not count against [`Limits::files`].
     pub writable: Vec<&'a Path>,
-    /// For the user's own build and tests: it may read all that the user can, make links, and set the modes and
-    /// times of files. It still has no network, and writes only where it is let.
+    /// For the user's own build and tests: it may read what the user can, but for keys and passwords, and make links.
+    /// It still has no network, and writes files, modes and times only where it is let.
     pub is_trusted: bool,
+    /// For the user's own scripts. A signal makes a `fork` that waits for our answer fail, and a shell's pipeline
+    /// with it. So these are not asked about, and the number of processes is measured like memory.
+    pub forks_freely: bool,
     pub stdin: &'a [u8],
     /// Whether the standard error stream joins the output; otherwise it is dropped.
     pub merge_errors: bool,
@@ -104,12 +108,21 @@ impl<'a> Command<'a> {
             readable: Vec::new(),
             writable: Vec::new(),
             is_trusted: false,
+            forks_freely: false,
             stdin: &[],
             merge_errors: false,
             inherited: Vec::new(),
             sees_itself: false,
             limits: Limits::default(),
             protections: Protections::available(),
+        }
+    }
+
+    pub(crate) fn standing(&self) -> Standing {
+        match (self.is_trusted, self.forks_freely) {
+            (true, _) => Standing::Trusted,
+            (false, true) => Standing::ForksFreely,
+            (false, false) => Standing::Stranger,
         }
     }
 

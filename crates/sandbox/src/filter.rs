@@ -11,6 +11,14 @@ use crate::{address, system_call};
 
 type Code = Vec<sock_filter>;
 
+/// Each may do all that the one before it may.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Standing {
+    Stranger,
+    ForksFreely,
+    Trusted,
+}
+
 #[cfg(target_arch = "x86_64")]
 const ARCHITECTURE: u32 = 0xC000_003E;
 #[cfg(target_arch = "aarch64")]
@@ -51,7 +59,7 @@ const HARMLESS_HERE: &[c_long] = &[38, 163, 164];
 /// process can only set the ids that it has.
 #[rustfmt::skip]
 const TRUSTED: &[c_long] = &[
-    SYS_linkat, SYS_symlinkat, SYS_mknodat, SYS_utimensat, SYS_flock, SYS_fcntl, SYS_copy_file_range, SYS_splice,
+    SYS_linkat, SYS_symlinkat, SYS_mknodat, SYS_flock, SYS_fcntl, SYS_copy_file_range, SYS_splice,
     SYS_fallocate, SYS_memfd_create, SYS_getxattr, SYS_lgetxattr, SYS_fgetxattr, SYS_listxattr, SYS_llistxattr,
     SYS_flistxattr, SYS_sendto, SYS_recvfrom, SYS_sendmsg, SYS_recvmsg, SYS_shutdown, SYS_getsockopt,
     SYS_setsockopt, SYS_getsockname, SYS_signalfd4, SYS_timerfd_create, SYS_timerfd_settime, SYS_pidfd_open,
@@ -64,8 +72,8 @@ mod calls {
     pub const FORK: &[c_long] = &[SYS_clone, SYS_fork, SYS_vfork];
     pub const MAKE_FOLDER: &[c_long] = &[SYS_mkdirat, SYS_mkdir];
     pub const CHANGE_MODE: &[c_long] = &[SYS_fchmod, SYS_fchmodat, SYS_chmod];
-    pub const TRUSTED_HERE: &[c_long] =
-        &[SYS_link, SYS_symlink, SYS_mknod, SYS_utime, SYS_utimes, SYS_sendfile];
+    pub const CHANGE_TIMES: &[c_long] = &[SYS_utimensat, SYS_utime, SYS_utimes];
+    pub const TRUSTED_HERE: &[c_long] = &[SYS_link, SYS_symlink, SYS_mknod, SYS_sendfile];
     /// With the argument that holds the flags.
     pub const OPEN: &[(c_long, u32)] = &[(SYS_openat, 2), (SYS_open, 1)];
 }
@@ -75,11 +83,12 @@ mod calls {
     pub const FORK: &[c_long] = &[SYS_clone];
     pub const MAKE_FOLDER: &[c_long] = &[SYS_mkdirat];
     pub const CHANGE_MODE: &[c_long] = &[SYS_fchmod, SYS_fchmodat];
+    pub const CHANGE_TIMES: &[c_long] = &[SYS_utimensat];
     /// `sendfile`.
     pub const TRUSTED_HERE: &[c_long] = &[71];
     pub const OPEN: &[(c_long, u32)] = &[(SYS_openat, 2)];
 }
-pub use calls::{FORK, MAKE_FOLDER};
+pub use calls::{CHANGE_MODE, CHANGE_TIMES, FORK, MAKE_FOLDER};
 
 pub const SIGNAL: &[c_long] = &[SYS_kill, SYS_tkill, SYS_tgkill, SYS_rt_sigqueueinfo, SYS_rt_tgsigqueueinfo];
 
@@ -127,7 +136,7 @@ fn by_argument(
     code
 }
 
-fn rules(guard_truncation: bool, is_trusted: bool) -> BTreeMap<c_long, Code> {
+fn rules(guard_truncation: bool, standing: Standing) -> BTreeMap<c_long, Code> {
     let mut rules = BTreeMap::new();
     let mut set = |calls: &[c_long], code: Code| rules.extend(calls.iter().map(|&call| (call, code.clone())));
     set(HARMLESS, vec![ALLOW]);
@@ -136,7 +145,7 @@ fn rules(guard_truncation: bool, is_trusted: bool) -> BTreeMap<c_long, Code> {
         set(calls, vec![ASK]);
     }
     // Landlock does not govern modes. Linkers and `cp` set them, so they are told that it worked.
-    set(calls::CHANGE_MODE, vec![fail(0)]);
+    set(CHANGE_MODE, vec![fail(0)]);
     set(&[SYS_socket, SYS_setsid, SYS_setpgid], vec![fail(EPERM)]);
     // A JVM makes a pair before it opens any file. It is only a pipe, since nothing can bind, connect or send to a name.
     set(&[SYS_socketpair], by_argument(0, !0, &[AF_UNIX], ALLOW, fail(EPERM)));
@@ -150,14 +159,17 @@ fn rules(guard_truncation: bool, is_trusted: bool) -> BTreeMap<c_long, Code> {
     let requests = [FIONREAD, FIONBIO, FIOCLEX, FIONCLEX].map(|request| request as c_int);
     set(&[SYS_ioctl], by_argument(1, !0, &requests, ALLOW, fail(ENOTTY)));
     set(&[SYS_prctl], by_argument(0, !0, &[PR_SET_NAME, PR_GET_NAME], ALLOW, fail(EINVAL)));
-    if is_trusted {
-        for calls in [TRUSTED, calls::TRUSTED_HERE, calls::CHANGE_MODE, MAKE_FOLDER] {
-            set(calls, vec![ALLOW]);
-        }
-        // A signal makes a fork that waits for our answer fail, and a shell's pipeline with it. So these are
-        // not asked about, and the number of processes is measured like memory.
+    if standing >= Standing::ForksFreely {
         set(FORK, vec![ALLOW]);
         set(&[SYS_clone], by_argument(0, NEW_NAMESPACES, &[0], ALLOW, fail(EPERM)));
+    }
+    if standing == Standing::Trusted {
+        for calls in [TRUSTED, calls::TRUSTED_HERE, MAKE_FOLDER] {
+            set(calls, vec![ALLOW]);
+        }
+        for calls in [CHANGE_MODE, CHANGE_TIMES] {
+            set(calls, vec![ASK]);
+        }
         // Only streams: a datagram can be sent to any socket that has a name.
         set(&[SYS_socketpair], by_argument(1, 0xF, &[SOCK_STREAM], ALLOW, fail(EPERM)));
         // Tools give up if these fail. The tree must stay one group, so that it can be ended.
@@ -174,7 +186,7 @@ fn rules(guard_truncation: bool, is_trusted: bool) -> BTreeMap<c_long, Code> {
 }
 
 /// A binary search over runs of calls with the same rule: the kernel compiles it for every run.
-pub fn program(guard_truncation: bool, is_trusted: bool) -> Code {
+pub fn program(guard_truncation: bool, standing: Standing) -> Code {
     fn search(runs: &[(u32, &[sock_filter])]) -> Code {
         if let [(_, only)] = runs {
             return only.to_vec();
@@ -183,7 +195,7 @@ pub fn program(guard_truncation: bool, is_trusted: bool) -> Code {
         let below = search(low);
         [vec![skip_if(BPF_JGE, high[0].0, below.len())], below, search(high)].concat()
     }
-    let (rules, unknown) = (rules(guard_truncation, is_trusted), [fail(ENOSYS)]);
+    let (rules, unknown) = (rules(guard_truncation, standing), [fail(ENOSYS)]);
     let last = rules.keys().last().copied().unwrap_or(0);
     let rule = |call| (call as u32, rules.get(&call).map_or(&unknown[..], Vec::as_slice));
     let mut runs: Vec<_> = (0..=last + 1).map(rule).collect();
@@ -194,7 +206,11 @@ pub fn program(guard_truncation: bool, is_trusted: bool) -> Code {
 /// Filters the calling thread, and returns the listener for what it asks. Allocates nothing.
 pub fn install(code: &[sock_filter]) -> io::Result<RawFd> {
     let program = sock_fprog { len: code.len() as u16, filter: code.as_ptr().cast_mut() };
-    let arguments = [SECCOMP_SET_MODE_FILTER as _, SECCOMP_FILTER_FLAG_NEW_LISTENER as _, address(&program)];
-    // SAFETY: `program` and `code` outlive the call, which only reads them.
-    unsafe { system_call(SYS_seccomp, arguments) }
+    let with = |flags: c_ulong| {
+        let flags = SECCOMP_FILTER_FLAG_NEW_LISTENER | flags;
+        // SAFETY: `program` and `code` outlive the call, which only reads them.
+        unsafe { system_call(SYS_seccomp, [SECCOMP_SET_MODE_FILTER as _, flags as _, address(&program)]) }
+    };
+    // Since Linux 5.19, a signal need not fail a call that we have begun to answer.
+    with(SECCOMP_FILTER_FLAG_WAIT_KILLABLE_RECV).or_else(|_| with(0))
 }

@@ -7,7 +7,7 @@ use std::os::unix::fs::OpenOptionsExt;
 use std::path::Path;
 use std::sync::LazyLock;
 
-use crate::{Command, address, system_call};
+use crate::{Command, address, secrets, system_call};
 
 const EXECUTE: u64 = 1 << 0;
 const WRITE_FILE: u64 = 1 << 1;
@@ -95,8 +95,14 @@ impl Ruleset {
         for (file, rights) in SHARED.iter() {
             ruleset.allow(file.as_raw_fd(), *rights)?;
         }
-        let everything = command.is_trusted.then_some(Path::new("/"));
-        for path in command.readable.iter().chain([&command.program]).chain(&everything) {
+        if command.is_trusted {
+            ruleset.allow(handle(Path::new("/"))?.as_raw_fd(), READ_DIR)?;
+            for path in secrets::all_but_those_in(std::env::home_dir().as_deref()) {
+                // One may have gone meanwhile, or lie on a file system that takes no rules.
+                _ = readable(&path).and_then(|(file, rights)| ruleset.allow(file.as_raw_fd(), rights));
+            }
+        }
+        for path in command.readable.iter().chain([&command.program]) {
             let (file, rights) = readable(path)?;
             ruleset.allow(file.as_raw_fd(), rights)?;
         }

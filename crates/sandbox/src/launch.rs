@@ -55,7 +55,7 @@ pub fn launch(command: &Command, streams: [BorrowedFd; 3], slot: &Slot) -> io::R
         ruleset: (protections.landlock > 0).then(|| Ruleset::new(command)).transpose()?,
         filter: protections
             .seccomp
-            .then(|| cached_filter(protections.landlock < GOVERNS_TRUNCATION, command.is_trusted)),
+            .then(|| cached_filter(protections.landlock < GOVERNS_TRUNCATION, command.standing())),
         slot,
         listener: None,
         step: "",
@@ -82,10 +82,10 @@ pub fn launch(command: &Command, streams: [BorrowedFd; 3], slot: &Slot) -> io::R
     Err(io::Error::new(error.kind(), format!("cannot {} {}: {error}", plan.step, command.program.display())))
 }
 
-fn cached_filter(guard_truncation: bool, is_trusted: bool) -> &'static [sock_filter] {
-    static FILTERS: [OnceLock<Vec<sock_filter>>; 4] = [const { OnceLock::new() }; 4];
-    let filter = &FILTERS[2 * usize::from(is_trusted) + usize::from(guard_truncation)];
-    filter.get_or_init(|| filter::program(guard_truncation, is_trusted))
+fn cached_filter(guard_truncation: bool, standing: filter::Standing) -> &'static [sock_filter] {
+    static FILTERS: [OnceLock<Vec<sock_filter>>; 6] = [const { OnceLock::new() }; 6];
+    let filter = &FILTERS[2 * standing as usize + usize::from(guard_truncation)];
+    filter.get_or_init(|| filter::program(guard_truncation, standing))
 }
 
 fn c_strings(strings: Vec<OsString>) -> io::Result<Vec<CString>> {

@@ -5,6 +5,7 @@
 #[cfg(not(all(target_os = "linux", any(target_arch = "x86_64", target_arch = "aarch64"))))]
 compile_error!("faultlens needs Linux on x86-64 or AArch64; on other systems use WSL 2 or a container");
 
+mod attributes;
 mod census;
 mod command;
 mod filter;
@@ -14,6 +15,7 @@ mod process;
 mod protections;
 mod requests;
 mod scratch;
+mod secrets;
 mod self_test;
 mod watchdog;
 

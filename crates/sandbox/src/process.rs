@@ -7,6 +7,7 @@ use std::time::{Duration, Instant};
 
 use libc::pid_t;
 
+use crate::filter::Standing;
 use crate::launch::{launch, null_device};
 use crate::requests::Requests;
 use crate::scratch::size_of_folder;
@@ -76,14 +77,14 @@ impl Process {
             group: launched.process,
             slot: Some(slot),
             exit,
-            are_forks_asked: launched.listener.is_some() && !command.is_trusted,
+            are_forks_asked: launched.listener.is_some() && command.standing() == Standing::Stranger,
             listener: launched.listener,
             pipe,
             _writer: writer,
             output: Vec::new(),
             folder: command.folder.path().to_owned(),
             limits: command.limits,
-            requests: Requests::default(),
+            requests: Requests::new(command),
             clock: Clock::new(Some(Duration::ZERO)),
         })
     }

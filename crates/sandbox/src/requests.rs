@@ -1,12 +1,13 @@
-//! Answers the system calls that the filter cannot judge alone. Only their registers are read, so a
-//! program cannot change a request after it is granted.
+//! Answers the system calls that the filter cannot judge alone. Only a stranger's registers are read, so it
+//! cannot change a request after it is granted.
 
 use std::os::fd::{AsRawFd, BorrowedFd};
+use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
 use libc::{c_int, c_long, pid_t};
 
-use crate::{Limits, census, filter};
+use crate::{Command, Limits, attributes, census, filter};
 
 pub const NEW_NAMESPACES: c_int = libc::CLONE_NEWNS
     | libc::CLONE_NEWCGROUP
@@ -31,9 +32,17 @@ pub struct Requests {
     found_full: Option<Instant>,
     pub folders: u32,
     pub shared_memory: u64,
+    /// Where a trusted command may set modes and times.
+    writable: Vec<PathBuf>,
 }
 
 impl Requests {
+    pub fn new(command: &Command) -> Self {
+        let own = command.folder.path();
+        let writable = command.writable.iter().chain([&own]).filter(|_| command.is_trusted);
+        Self { writable: writable.filter_map(|path| path.canonicalize().ok()).collect(), ..Self::default() }
+    }
+
     pub fn answer_one(&mut self, listener: BorrowedFd, group: pid_t, limits: &Limits) {
         // SAFETY: both structures are plain integers, of the types that these requests take.
         unsafe {
@@ -42,7 +51,7 @@ impl Requests {
             if libc::ioctl(listener.as_raw_fd(), libc::SECCOMP_IOCTL_NOTIF_RECV, &mut request) != 0 {
                 return;
             }
-            let (error, flags) = match self.judge(&request.data, group, limits) {
+            let (error, flags) = match self.judge(&request, group, limits) {
                 Ok(()) => (0, libc::SECCOMP_USER_NOTIF_FLAG_CONTINUE as u32),
                 Err(error) => (-error, 0),
             };
@@ -51,7 +60,8 @@ impl Requests {
         }
     }
 
-    fn judge(&mut self, call: &libc::seccomp_data, group: pid_t, limits: &Limits) -> Result<(), c_int> {
+    fn judge(&mut self, request: &libc::seccomp_notif, group: pid_t, limits: &Limits) -> Result<(), c_int> {
+        let call = &request.data;
         let (number, first) = (c_long::from(call.nr), call.args[0] as c_int);
         let (granted, refusal) = if number == libc::SYS_clone && first & NEW_NAMESPACES != 0 {
             (false, libc::EPERM)
@@ -60,6 +70,9 @@ impl Requests {
         } else if filter::SIGNAL.contains(&number) {
             let whole_group = number == libc::SYS_kill && (first == 0 || first == -group);
             (whole_group || first > 0 && census::is_member(first, group), libc::ESRCH)
+        } else if filter::CHANGE_MODE.contains(&number) || filter::CHANGE_TIMES.contains(&number) {
+            let is_ours = |file: PathBuf| self.writable.iter().any(|folder| file.starts_with(folder));
+            (attributes::file_of(request.pid, call).is_none_or(is_ours), libc::EPERM)
         } else if filter::MAKE_FOLDER.contains(&number) {
             self.folders = self.folders.saturating_add(1);
             (self.folders <= MAX_FOLDERS, libc::EDQUOT)

@@ -11,7 +11,7 @@ use super::compiler::BUILD_LIMITS;
 use super::installed::{Installed, is_executable};
 use super::{excerpt, run_confined};
 use crate::Progress;
-use crate::files::{Reader, folder_of, tidy, visible_entries, walk};
+use crate::files::{Reader, folder_of, from_utf16, tidy, visible_entries, walk};
 
 const SHELL: &str = "sh";
 
@@ -36,6 +36,7 @@ impl Tool {
             let installed = require(&words[0], path)?;
             let mut command = installed.command(&folder);
             command.words.extend(words[1..].iter().map(Into::into));
+            command.forks_freely = true;
             (command.merge_errors, command.limits) =
                 (true, Limits { time: Duration::from_secs(60), ..BUILD_LIMITS });
             let finished = run_confined(&command, progress)?;
@@ -99,6 +100,7 @@ impl Tool {
         command.words.extend(self.interpreter.as_ref().map(|_| self.entry.clone().into()));
         command.words.extend(self.arguments.iter().map(Into::into));
         command.readable.push(self.folder.path());
+        command.forks_freely = true;
         command.limits = Limits { memory: 2 << 30, output: 8 << 20, ..BUILD_LIMITS };
         command
     }
@@ -119,7 +121,7 @@ fn copy(path: &Path) -> Result<(Scratch, Vec<String>)> {
         bail!("{} is not a program", path.display())
     };
     for (name, file) in &own {
-        let text = tidy(reader.bytes(file)?);
+        let text = tidy(from_utf16(reader.bytes(file)?));
         folder.write(name, &text)?;
         let included = faultlens_lang::LANGUAGES.iter().flat_map(|language| language.local_includes(&text));
         for name in included.filter(|name| path.is_file() && !name.contains("..")) {
