@@ -83,7 +83,9 @@ pub fn write(program: &Program, list: &TokenList, at: Range<usize>, text: &[u8])
         && span.start == span.end
         && right.first().is_some_and(|byte| is_name_byte(*byte) || *byte == b'&');
     let trailing = if is_spaced && source.find(", ").is_some() { b" " } else { space(text, right) };
-    Some(Replacement::new(span, [space(left, text), text, trailing].concat()))
+    let opens_block = text == b"{" && left.ends_with(b")") && source.find(") {").is_some();
+    let leading = if opens_block { b" " } else { space(left, text) };
+    Some(Replacement::new(span, [leading, text, trailing].concat()))
 }
 
 /// Whether new text between two tokens belongs with the first.

@@ -6,6 +6,9 @@ use tree_sitter::Parser;
 
 /// Deeper nodes are dropped, so that recursion over the tree cannot overflow the stack.
 const MAX_DEPTH: usize = 400;
+/// The kinds of node that can be a long table of data, and how many nodes of one are worth editing.
+const TABLES: [&str; 5] = ["initializer_list", "list", "tuple", "set", "dictionary"];
+const EDITED_IN_A_TABLE: u32 = 600;
 
 /// Nodes in pre-order, without comments, so a node's descendants follow it.
 pub struct Syntax<'p, Facts> {
@@ -86,6 +89,17 @@ impl<'p, Facts> Syntax<'p, Facts> {
     /// Every node of every file, in pre-order.
     pub fn nodes(&self) -> impl Iterator<Item = Node<'_, Facts>> {
         (0..self.nodes.len() as u32).map(|index| Node { syntax: self, index })
+    }
+
+    /// The same, but only the start of a long table, whose every entry would cost a walk along all the others.
+    pub fn nodes_to_edit(&self) -> impl Iterator<Item = Node<'_, Facts>> {
+        let mut left_out = 0..0;
+        self.nodes().filter(move |node| {
+            if node.index >= left_out.end && TABLES.contains(&node.kind()) {
+                left_out = node.index + EDITED_IN_A_TABLE..node.entry().end;
+            }
+            !left_out.contains(&node.index)
+        })
     }
 
     /// The root of each file.

@@ -116,6 +116,11 @@ pub trait Tokens {
     /// Whether `word` is a symbol, a keyword or a name from the library.
     fn is_written_as_is(&self, word: &str) -> bool;
 
+    /// The tokens that a model cannot judge, since the program has given them a grammar of its own.
+    fn foreign(&self, _program: &Program, _list: &TokenList) -> Vec<Range<usize>> {
+        Vec::new()
+    }
+
     /// The file of the model that ships for this language.
     fn shipped_model(&self) -> &'static [u8];
 }

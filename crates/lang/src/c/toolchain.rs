@@ -21,7 +21,14 @@ impl Toolchain for Dialect {
     }
 
     fn installation_advice(&self) -> &'static str {
-        "install gcc or clang (on Debian or Ubuntu, `sudo apt install build-essential`), or name one with --compiler"
+        match self {
+            Self::C => {
+                "install gcc or clang (on Debian or Ubuntu, `sudo apt install build-essential`), or name one with --compiler"
+            }
+            Self::Cpp => {
+                "install g++ or clang++ (on Debian or Ubuntu, `sudo apt install g++`), or name one with --compiler"
+            }
+        }
     }
 
     fn sample(&self) -> Program {

@@ -60,7 +60,7 @@ impl Edits for super::Dialect {
 
 impl Maker<'_> {
     pub fn family_edits(&mut self) {
-        for node in self.survey.syntax.nodes() {
+        for node in self.survey.syntax.nodes_to_edit() {
             self.operator_edits(node);
             self.operand_edits(node);
             self.expression_edits(node);

@@ -329,7 +329,8 @@ impl<'s> Survey<'s> {
             ("char_literal", _) => plain(Class::Char),
             ("string_literal" | "concatenated_string", _) => Sort { class: Class::Char, depth: 1 },
             ("pointer_expression", "&") => {
-                Sort { depth: of("argument").depth.saturating_add(1), ..of("argument") }
+                let target = of("argument");
+                Sort { depth: target.depth.saturating_add(1), ..target }
             }
             ("pointer_expression" | "subscript_expression", _) => of("argument").element(),
             ("field_expression", _) => member("field").unwrap_or(Sort::INT),

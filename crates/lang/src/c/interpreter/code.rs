@@ -138,6 +138,8 @@ pub struct Instruction {
     pub action: Action,
     /// Where its statement starts; absent for jumps that the text only implies.
     pub origin: Option<Span>,
+    /// What running it counts as: more than one for a very long statement, so that a cap on steps also caps time.
+    pub steps: u32,
 }
 
 #[derive(Clone, Debug, Default)]

@@ -11,6 +11,8 @@ use super::lexer::{self, Kind, Symbol, Symbols, Token};
 
 const MAX_TOKENS: usize = 300_000;
 const MAX_NESTING: usize = 64;
+/// Tokens read in all, since macros that come to nothing never reach [`MAX_TOKENS`].
+const MAX_WORK: usize = 20 * MAX_TOKENS;
 
 #[derive(Clone)]
 struct Macro {
@@ -28,6 +30,7 @@ pub struct Preprocessor {
     /// Buffers kept between programs, since this runs for every edit.
     text: Vec<u8>,
     spare: Vec<Vec<Token>>,
+    work: usize,
 }
 
 /// One `#if` that is still open.
@@ -50,7 +53,13 @@ impl Preprocessor {
             self.macros[symbol as usize] = None;
         }
         self.bodies.clear();
+        self.work = 0;
         self.file(unit, 0, 0, out)
+    }
+
+    fn spend(&mut self, work: usize) -> Result<(), Refusal> {
+        self.work += 1 + work;
+        if self.work > MAX_WORK { Err("too much text") } else { Ok(()) }
     }
 
     fn buffer(&mut self) -> Vec<Token> {
@@ -71,6 +80,7 @@ impl Preprocessor {
         }
         self.text.clear();
         unit.program.files[file as usize].write_edited(file, unit.replacements, &mut self.text);
+        self.spend(self.text.len())?;
         let mut tokens = self.buffer();
         lexer::lex(&self.text, file, unit.symbols, &mut tokens);
         self.macros.resize(unit.symbols.count(), None);
@@ -175,6 +185,7 @@ impl Preprocessor {
         if depth > MAX_NESTING || out.len() + tokens.len() > MAX_TOKENS {
             return Err("too much text");
         }
+        self.spend(tokens.len())?;
         while let Some((token, rest)) = tokens.split_first() {
             tokens = rest;
             let is_word = matches!(token.kind, Kind::Name | Kind::Keyword);

@@ -11,6 +11,7 @@ use faultlens_core::{Program, Span};
 
 use super::{Dialect, streams};
 use crate::syntax::{Entry, Grammar};
+pub use macros::loop_macros;
 
 pub type Syntax<'p> = crate::syntax::Syntax<'p, Facts>;
 pub type Node<'s> = crate::syntax::Node<'s, Facts>;
@@ -25,7 +26,7 @@ pub struct Facts {
 
 impl<'p> Syntax<'p> {
     pub fn parse(program: &'p Program) -> Self {
-        Self::with_macros(program, macros::loop_macros(program))
+        Self::with_macros(program, loop_macros(program))
     }
 
     /// Some other text, read as it would be in this program.

@@ -29,7 +29,7 @@ impl Edits for super::Python {
         let syntax = syntax::parse(program);
         let survey = Survey::new(&syntax);
         let mut maker = Maker::new(program, &survey, clues, costs);
-        for node in syntax.nodes().filter(|node| clues.is_in_focus(node.span())) {
+        for node in syntax.nodes_to_edit().filter(|node| clues.is_in_focus(node.span())) {
             maker.operator_edits(node);
             maker.name_edits(node);
             maker.value_edits(node);

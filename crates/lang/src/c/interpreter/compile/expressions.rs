@@ -109,7 +109,7 @@ impl Compiler {
         while let Some((precedence, operator)) =
             binary_operator(self.peek().word).filter(|(p, _)| *p >= loosest)
         {
-            let word = self.advance().word;
+            let word = self.operator()?.word;
             let right = self.operation(precedence + 1)?;
             let span = self.since(start);
             left = match operator {
@@ -194,7 +194,7 @@ impl Compiler {
         let start = self.peek().span;
         let mut operand = self.primary()?;
         while let word @ ("[" | "(" | "." | "->" | "++" | "--") = self.peek().word {
-            self.advance();
+            self.operator()?;
             operand = match word {
                 "[" => {
                     let index = self.expression()?;

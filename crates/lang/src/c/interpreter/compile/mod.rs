@@ -20,6 +20,8 @@ use statements::Body;
 type Parsed<T = ()> = Result<T, Refusal>;
 
 const MAX_NESTING: u32 = 256;
+/// In one statement. The machine recurses once for each operator of a chain.
+const MAX_OPERATORS: u32 = 20_000;
 /// Edits bring new spellings without end, so the table is rebuilt when it grows past this.
 const MAX_SYMBOLS: usize = 50_000;
 
@@ -117,6 +119,12 @@ impl Compiler {
         let result = if self.nesting > MAX_NESTING { Err("nesting too deep") } else { parse(self) };
         self.nesting -= 1;
         result
+    }
+
+    /// Takes a binary or postfix operator.
+    fn operator(&mut self) -> Parsed<Token> {
+        self.body.operators += 1;
+        if self.body.operators > MAX_OPERATORS { Err("a statement too long") } else { Ok(self.advance()) }
     }
 
     fn add(&mut self, node: Node, span: Span) -> NodeId {

@@ -140,7 +140,7 @@ impl Compiler {
     }
 
     pub(super) fn type_name(&mut self) -> Parsed<TypeId> {
-        let (base, _) = self.specifiers()?;
+        let (base, _) = self.nested(Self::specifiers)?;
         Ok(self.declarator(base)?.ty)
     }
 

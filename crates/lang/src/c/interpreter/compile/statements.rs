@@ -7,6 +7,8 @@ use super::super::lexer::{Kind, Symbol};
 use super::super::types::{TypeId, VOID};
 use super::{Compiler, Parsed};
 
+const NODES_PER_STEP: usize = 64;
+
 /// The state of the function being compiled.
 #[derive(Default)]
 pub struct Body {
@@ -15,6 +17,10 @@ pub struct Body {
     pub frame_size: u32,
     pub first_object: usize,
     pub jumps: Jumps,
+    /// How many nodes there were at the last instruction.
+    pub emitted: usize,
+    /// Those since the last instruction.
+    pub operators: u32,
 }
 
 /// Instructions whose targets are not known yet.
@@ -29,7 +35,13 @@ pub struct Jumps {
 
 impl Compiler {
     pub(super) fn emit(&mut self, action: Action, origin: Option<Span>) -> usize {
-        self.code.instructions.push(Instruction { action, origin });
+        let nodes = self.code.nodes.len() - std::mem::replace(&mut self.body.emitted, self.code.nodes.len());
+        self.body.operators = 0;
+        self.code.instructions.push(Instruction {
+            action,
+            origin,
+            steps: 1 + (nodes / NODES_PER_STEP) as u32,
+        });
         self.code.instructions.len() - 1
     }
 
@@ -46,6 +58,7 @@ impl Compiler {
     }
 
     pub(super) fn function_body(&mut self) -> Parsed {
+        self.body.emitted = self.code.nodes.len();
         self.statement()?;
         self.emit(Action::Return(None), None);
         let Jumps { breaks, continues, gotos, labels, .. } = std::mem::take(&mut self.body.jumps);

@@ -261,7 +261,7 @@ impl<'a> Machine<'a> {
             if let Some(tracer) = &mut self.tracer {
                 tracer.begin(at);
             }
-            self.spend(1)?;
+            self.spend(instruction.steps.into())?;
             at += 1;
             match instruction.action {
                 Action::Evaluate(node) => drop(self.evaluate(node)?),
