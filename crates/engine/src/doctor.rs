@@ -31,7 +31,11 @@ pub fn doctor() -> Vec<Check> {
         let result = trial.failure.clone().map_or(Ok(trial.promise.to_owned()), Err);
         check(format!("sandbox: {}", trial.name), result, trial.advice, trial.is_optional)
     };
-    LANGUAGES.iter().map(toolchain).chain(TRIALS.iter().map(protection)).collect()
+    let mut toolchains: Vec<Check> = LANGUAGES.iter().map(toolchain).collect();
+    // One language is enough to work with.
+    let has_any = toolchains.iter().any(|check| check.ok);
+    toolchains.iter_mut().for_each(|check| check.optional = has_any);
+    toolchains.into_iter().chain(TRIALS.iter().map(protection)).collect()
 }
 
 /// Whether strangers' programs are safe to run here. The first call takes a fraction of a second.

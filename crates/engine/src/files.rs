@@ -9,6 +9,7 @@ use anyhow::{Context, Result, ensure};
 use bstr::{BString, ByteSlice};
 
 const MAX_DEPTH: usize = 16;
+const MAX_FILES: usize = 300_000;
 
 /// Reads files until their total size passes a limit.
 pub struct Reader {
@@ -48,18 +49,55 @@ impl Reader {
         format!("{} takes {} past the limit of {} MB", path.display(), self.what, self.limit)
     }
 
-    /// The file as [`tidy`] leaves it.
+    /// The file as [`from_utf16`] and [`tidy`] leave it.
     pub fn text(&mut self, path: &Path) -> Result<BString> {
         let bytes = self.bytes(path)?;
-        refuse_utf16(path, &bytes)?;
-        Ok(tidy(bytes))
+        let is_utf32 = bytes.starts_with(b"\xFF\xFE\0\0") || bytes.starts_with(b"\0\0\xFE\xFF");
+        ensure!(!is_utf32, "{} is saved as UTF-32; save it as UTF-8", path.display());
+        Ok(tidy(from_utf16(bytes)))
+    }
+
+    /// The same, for a format that allows only Unicode.
+    pub fn string(&mut self, path: &Path) -> Result<String> {
+        Ok(self.text(path)?.to_str_lossy().into_owned())
     }
 }
 
-pub fn refuse_utf16(path: &Path, bytes: &[u8]) -> Result<()> {
-    let is_marked = bytes.starts_with(b"\xFF\xFE") || bytes.starts_with(b"\xFE\xFF");
-    ensure!(!(is_marked && bytes.contains(&0)), "{} is saved as UTF-16; save it as UTF-8", path.display());
+/// As UTF-8, if it is the marked UTF-16 that Windows editors and PowerShell's `>` save. Other bytes are kept.
+pub fn from_utf16(bytes: Vec<u8>) -> Vec<u8> {
+    let unit = match bytes[..] {
+        [0xFF, 0xFE, ..] => u16::from_le_bytes,
+        [0xFE, 0xFF, ..] => u16::from_be_bytes,
+        _ => return bytes,
+    };
+    let (pairs, []) = bytes[2..].as_chunks() else { return bytes };
+    let text: Result<String, _> = char::decode_utf16(pairs.iter().map(|&pair| unit(pair))).collect();
+    text.ok().filter(|text| !text.contains('\0')).map_or(bytes, String::into_bytes)
+}
+
+/// A source keeps its bytes, so that a fix can. These forms are ones whose lines compilers cannot read or we cannot count.
+pub fn check_source(path: &Path, bytes: &[u8]) -> Result<()> {
+    let shown = path.display();
+    let is_wide = matches!(bytes, [0xFF, 0xFE, ..] | [0xFE, 0xFF, ..] | [0, 0, 0xFE, 0xFF, ..])
+        || matches!(bytes, [_, 0, _, 0, ..] | [0, _, 0, _, ..]);
+    ensure!(!is_wide, "{shown} is saved as UTF-16 or UTF-32; save it as UTF-8");
+    ensure!(
+        bytes.contains(&b'\n') || !bytes.trim_ascii_end().contains(&b'\r'),
+        "{shown} ends its lines with CR alone; save it with LF or CRLF"
+    );
     Ok(())
+}
+
+/// Whether `path` ends in a dot and `extension`, in either case.
+pub fn has_extension(path: &Path, extension: &str) -> bool {
+    path.extension().is_some_and(|own| own.eq_ignore_ascii_case(extension))
+}
+
+/// The file in `folder` that has one of `names`, in either case.
+pub fn find(folder: &Path, names: &[&str]) -> Option<PathBuf> {
+    let is_named = |entry: &Entry| names.iter().any(|name| entry.name.eq_ignore_ascii_case(name));
+    let exact = names.iter().map(|name| folder.join(name)).find(|path| path.is_file());
+    exact.or_else(|| Some(entries(folder).ok()?.into_iter().find(|it| !it.is_folder && is_named(it))?.path))
 }
 
 /// Text without its byte-order mark and with plain line ends. Binary data, known by a zero byte, is kept.
@@ -126,6 +164,7 @@ pub fn walk(folder: &Path, list: &dyn Fn(&Path) -> Result<Vec<Entry>>) -> Result
     while let Some(entry) = waiting.pop() {
         if !entry.is_folder {
             files.push(entry);
+            ensure!(files.len() <= MAX_FILES, "{} holds over {MAX_FILES} files", folder.display());
             continue;
         }
         let is_shallow = entry.name.matches('/').count() < MAX_DEPTH;

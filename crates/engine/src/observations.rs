@@ -20,6 +20,9 @@ pub struct Observations {
     pub messages: Vec<CompilerMessage>,
     /// Empty if the program does not compile.
     pub tests: Vec<TestRecord>,
+    /// In order, the slow tests that were stopped before the limit. They count as failing evidence, but have no verdict.
+    #[serde(default)]
+    pub unfinished: Vec<usize>,
     pub search: Findings,
     /// The tokens that the language model least expects, with their surprise in nats.
     pub surprises: Vec<Surprise>,
@@ -39,6 +42,7 @@ impl Observations {
             test_files: Vec::new(),
             messages: Vec::new(),
             tests: Vec::new(),
+            unfinished: Vec::new(),
             search: Findings::default(),
             surprises: Vec::new(),
             mending: None,
@@ -57,6 +61,12 @@ impl Observations {
 
     pub fn is_test_code(&self, span: Span) -> bool {
         self.test_files.binary_search(&span.file).is_ok()
+    }
+
+    /// The tests that a diagnosis lists.
+    pub fn judged(&self) -> impl Iterator<Item = &TestRecord> {
+        let is_finished = |(at, _): &(usize, _)| self.unfinished.binary_search(at).is_err();
+        self.tests.iter().enumerate().filter(is_finished).map(|(_, test)| test)
     }
 
     pub fn failing(&self) -> impl Iterator<Item = &TestRecord> {

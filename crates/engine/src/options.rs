@@ -29,8 +29,6 @@ pub struct Options {
     pub compiler: Option<String>,
     pub compiler_flags: Vec<String>,
     pub ignore_exit_code: bool,
-    /// Even after one test has passed the limit, as marks require.
-    pub whole_limit_for_each_test: bool,
     /// Correct solutions to the same problem.
     pub references: Vec<Program>,
     /// The words of a command that prints an input, given a seed as its last argument.
@@ -40,6 +38,6 @@ pub struct Options {
 impl Options {
     /// The share of the time limit `whole` that every test gets first, so that an endless loop is paid for once.
     pub(crate) fn first_limit(&self, whole: Duration) -> Duration {
-        if self.effort == Effort::Deep || self.whole_limit_for_each_test { whole } else { whole / 20 }
+        if self.effort == Effort::Deep { whole } else { whole / 20 }
     }
 }

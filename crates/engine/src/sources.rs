@@ -6,7 +6,7 @@ use anyhow::{Context, Result, ensure};
 use faultlens_core::{Program, SourceFile};
 use faultlens_lang::{LANGUAGES, Language, language_of};
 
-use crate::files::{Reader, folder_of, normalised, refuse_utf16, visible_entries, walk};
+use crate::files::{Reader, check_source, folder_of, normalised, visible_entries, walk};
 
 const MAX_MEGABYTES: u64 = 4;
 const MAX_FILES: usize = 256;
@@ -25,6 +25,13 @@ pub fn load_unsaved_program(
     ensure!(text.is_some() || path.exists(), "{shown} does not exist");
     ensure!(text.is_some() || path.is_file(), "{shown} is not a file; name the program's source file");
     let language = language_of(path).with_context(|| {
+        let lower = path.with_extension(path.extension().unwrap_or_default().to_ascii_lowercase());
+        if language_of(&lower).is_some() {
+            return format!(
+                "{shown} has capitals in its ending, which compilers refuse; rename it to {}",
+                lower.display()
+            );
+        }
         let known: Vec<_> =
             LANGUAGES.iter().flat_map(|language| language.extensions()).map(|e| format!(".{e}")).collect();
         format!(
@@ -34,7 +41,7 @@ pub fn load_unsaved_program(
     })?;
     let mut reader = Reader::new("the program", MAX_MEGABYTES);
     let text = reader.given_or_read(text, path)?;
-    refuse_utf16(path, &text)?;
+    check_source(path, &text)?;
     let name = path.to_str().with_context(|| format!("the path {shown} is not UTF-8; rename it"))?;
     let mut program = Program::single(name, text);
     let mut next = 0;
@@ -48,7 +55,7 @@ pub fn load_unsaved_program(
             let Some(real) = real.filter(|real| language.is_includable(real, b"")) else { continue };
             let text = reader.given_or_read(unsaved(&included), &included)?;
             if language.is_includable(&real, &text) {
-                refuse_utf16(&included, &text)?;
+                check_source(&included, &text)?;
                 program.files.push(SourceFile { path: included.display().to_string(), text: text.into() });
                 ensure!(program.files.len() <= MAX_FILES, "{shown} includes over {MAX_FILES} local files");
             }

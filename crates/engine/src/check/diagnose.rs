@@ -16,7 +16,7 @@ use crate::{Compiler, Options, Progress};
 
 const RANKER: &str = "language-model";
 /// About 20,000 lines, which take a second or two.
-const MAX_TOKENS: usize = 250_000;
+pub(super) const MAX_TOKENS: usize = 250_000;
 /// A less likely error is not listed among the candidates.
 const LEAST_CANDIDATE: f32 = 0.05;
 
@@ -71,6 +71,7 @@ impl Checker {
             count <= MAX_TOKENS,
             "the program has {count} tokens, and at most {MAX_TOKENS} can be checked"
         );
+        crate::intricacy::admit(program, &list)?;
         if check.rule == Rule::Paper {
             return Ok(self.by_the_papers_rule(program, &list));
         }

@@ -73,7 +73,12 @@ impl Checker {
         warnings: &[CompilerMessage],
     ) -> Evidence<'_> {
         let index = LineIndex::new(program);
-        let doubts = self.doubts(list, 0..list.tokens.len(), Questions::Best, LEAST_CHANCE);
+        let mut doubts = self.doubts(list, 0..list.tokens.len(), Questions::Best, LEAST_CHANCE);
+        let foreign = self.language.foreign(program, list);
+        doubts.retain(|doubt| {
+            let next = foreign.partition_point(|line| line.end < doubt.at.end);
+            foreign.get(next).is_none_or(|line| doubt.at.start < line.start)
+        });
         let usual = mean_surprise(&doubts);
         let mut extents: BTreeMap<Line, (Range<usize>, Vec<_>)> = BTreeMap::new();
         for (number, token) in list.tokens.iter().enumerate() {

@@ -5,15 +5,16 @@ use std::path::Path;
 use anyhow::{Context, Result, bail, ensure};
 use faultlens_core::{Line, Verdict};
 
-use super::{Covered, Report, read_text};
-use crate::files::Reader;
+use super::{Covered, Report};
+use crate::files::{Reader, find, folder_of};
 
 pub const MATRIX: &str = "matrix.txt";
 
 pub fn read(matrix: &Path, reader: &mut Reader) -> Result<Report> {
-    let [spectra, tests] = ["spectra.csv", "tests.csv"].map(|name| matrix.with_file_name(name));
+    let [spectra, tests] = ["spectra.csv", "tests.csv"]
+        .map(|name| find(folder_of(matrix), &[name]).unwrap_or(matrix.with_file_name(name)));
     let (mut report, mut columns) = (Report::default(), Vec::new());
-    for row in read_text(&spectra, reader)?.lines().filter(|row| !matches!(row.trim(), "" | "name")) {
+    for row in reader.string(&spectra)?.lines().filter(|row| !matches!(row.trim(), "" | "name")) {
         let (source, number) = place(row.trim()).with_context(|| {
             format!(
                 "{} lists `{row}`, which is no line; run GZoltar with line granularity",
@@ -25,9 +26,9 @@ pub fn read(matrix: &Path, reader: &mut Reader) -> Result<Report> {
         }
         columns.push(Line { file: report.sources.len() as u32 - 1, number });
     }
-    let listed = if tests.is_file() { read_text(&tests, reader)? } else { String::new() };
+    let listed = if tests.is_file() { reader.string(&tests)? } else { String::new() };
     let named: Vec<_> = listed.lines().filter_map(name_and_message).collect();
-    let text = read_text(matrix, reader)?;
+    let text = reader.string(matrix)?;
     let rows: Vec<&str> = text.lines().filter(|row| !row.trim().is_empty()).collect();
     ensure!(!rows.is_empty(), "{} holds no test", matrix.display());
     for (at, row) in rows.iter().enumerate() {

@@ -6,8 +6,7 @@ use anyhow::{Context, Result, ensure};
 use faultlens_core::Verdict;
 use roxmltree::{Document, Node};
 
-use super::read_text;
-use crate::files::Reader;
+use crate::files::{Reader, has_extension};
 
 pub struct Case {
     /// Its class, module or suite; perhaps empty.
@@ -30,8 +29,8 @@ impl Case {
 /// Files of other kinds are passed over.
 pub fn read(files: &[PathBuf], reader: &mut Reader) -> Result<Vec<Case>> {
     let mut cases = Vec::new();
-    for path in files.iter().filter(|path| path.extension().is_some_and(|end| end == "xml")) {
-        let text = read_text(path, reader)?;
+    for path in files.iter().filter(|path| has_extension(path, "xml")) {
+        let text = reader.string(path)?;
         if text.contains("<testsuite") {
             // Runners copy colour codes into messages, though XML forbids them.
             let text = text.replace(|it: char| it.is_control() && !it.is_whitespace(), "");

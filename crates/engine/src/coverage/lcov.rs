@@ -7,8 +7,7 @@ use anyhow::{Context, Result, ensure};
 use faultlens_core::Line;
 use rustc_hash::FxHashMap;
 
-use super::read_text;
-use crate::files::Reader;
+use crate::files::{Reader, has_extension};
 
 #[derive(Default)]
 pub struct Traces {
@@ -20,8 +19,8 @@ pub struct Traces {
 /// Files of other kinds are passed over. A file that names no test is named for its test.
 pub fn read(files: &[PathBuf], reader: &mut Reader) -> Result<Traces> {
     let (mut traces, mut numbers) = (Traces::default(), FxHashMap::default());
-    for path in files.iter().filter(|path| path.extension().is_none_or(|end| end != "xml")) {
-        let (text, stem) = (read_text(path, reader)?, path.file_stem().unwrap_or_default().to_string_lossy());
+    for path in files.iter().filter(|path| !has_extension(path, "xml")) {
+        let (text, stem) = (reader.string(path)?, path.file_stem().unwrap_or_default().to_string_lossy());
         let (mut test, mut source) = (&*stem, None);
         for (row, number) in text.lines().zip(1..) {
             match row.split_once(':') {

@@ -9,7 +9,7 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
-use bstr::{BString, ByteSlice};
+use bstr::BString;
 use faultlens_core::{End, Hits, Line, LineIndex, Outline, Program, Site, SiteId, SiteKind, Span, Verdict};
 
 use crate::files::{Reader, tidy, visible_entries, walk};
@@ -40,7 +40,10 @@ struct Covered {
 pub fn observe_coverage(root: &Path, coverage: &[PathBuf], results: &[PathBuf]) -> Result<Observations> {
     ensure!(root.is_dir(), "with --coverage, name the folder that holds the sources, not {}", root.display());
     let (files, mut reader) = (expanded(coverage)?, Reader::new("the coverage", MAX_MEGABYTES));
-    let report = match files.iter().find(|file| file.ends_with(gzoltar::MATRIX)) {
+    let report = match files
+        .iter()
+        .find(|file| file.file_name().is_some_and(|name| name.eq_ignore_ascii_case(gzoltar::MATRIX)))
+    {
         Some(matrix) => gzoltar::read(matrix, &mut reader)?,
         None => {
             let results = if results.is_empty() { files.clone() } else { expanded(results)? };
@@ -61,10 +64,6 @@ fn expanded(paths: &[PathBuf]) -> Result<Vec<PathBuf>> {
         }
     }
     Ok(files)
-}
-
-fn read_text(path: &Path, reader: &mut Reader) -> Result<String> {
-    Ok(reader.text(path)?.to_str_lossy().into_owned())
 }
 
 /// The first few of `names`, for a note.

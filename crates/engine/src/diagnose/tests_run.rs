@@ -19,7 +19,7 @@ pub fn results(places: &Places) -> Vec<TestResult> {
         let failure = test.detail.as_ref().map(|detail| failure(places, test, detail));
         TestResult { name: test.name.clone(), verdict: test.verdict, made_up: test.made_up, lines, failure }
     };
-    places.seen.tests.iter().enumerate().map(result).collect()
+    places.seen.judged().enumerate().map(result).collect()
 }
 
 fn failure(places: &Places, test: &TestRecord, detail: &Detail) -> Failure {

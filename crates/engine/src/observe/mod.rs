@@ -28,6 +28,7 @@ pub fn observe(
     options: &Options,
     progress: &dyn Progress,
 ) -> Result<Observations> {
+    crate::intricacy::admit(program, &language.tokens(program))?;
     threads(options.jobs)?.install(|| {
         complete_suite(&mut suite, language, options, progress)?;
         let checker = Checker::new(language, options.model.as_deref())?;
@@ -93,6 +94,7 @@ fn observe_build(
     made_up.iter().try_for_each(|test| verdicts.add_if_failed(judge, &executable, test))?;
     seen.made_up = verdicts.tests.iter().copied().filter(|test| test.made_up).cloned().collect();
     seen.notes.extend(verdicts.notes(judge));
+    seen.unfinished.clone_from(&verdicts.cut_short);
     seen.tests = (verdicts.tests.iter().zip(&verdicts.outcomes))
         .map(|(test, outcome)| TestRecord {
             name: test.name.clone(),

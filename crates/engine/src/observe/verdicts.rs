@@ -15,7 +15,7 @@ const REPEATED: usize = 2;
 pub struct Verdicts<'a> {
     pub tests: Vec<&'a Test>,
     pub outcomes: Vec<Outcome>,
-    /// The slow tests that were not given the whole limit, since one with no longer an input had passed it.
+    /// In order, the slow tests that were not given the whole limit, since others like them had passed it.
     pub cut_short: Vec<usize>,
     /// A test whose output differs from run to run.
     pub varying: Option<usize>,
@@ -42,10 +42,16 @@ impl<'a> Verdicts<'a> {
 
         let mut slow: Vec<usize> = (0..tests.len()).filter(|&at| is_unfinished(&outcomes[at])).collect();
         slow.sort_by_key(|&at| tests[at].input.stdin.len());
+        // An endless loop on a small input says nothing of a large one, which may only need its time.
+        let length = |at: &usize| tests[*at].input.stdin.len();
+        let is_wide = matches!(&slow[..], [first, .., last] if length(last) > 10 * length(first) + 1000);
+        if is_wide {
+            slow[1..].rotate_right(1);
+        }
         let mut finished = 0;
         while finished < slow.len() {
             // Batches grow, so that a program that is only slow still uses every core.
-            let batch = &slow[finished..slow.len().min(2 * finished + 1)];
+            let batch = &slow[finished..slow.len().min((2 * finished + 1).max(1 + usize::from(is_wide)))];
             let again: Vec<_> =
                 batch.par_iter().map(|&at| judge.run(executable, tests[at])).collect::<Result<_>>()?;
             let is_hopeless = again.iter().all(|outcome| outcome.verdict == Verdict::TimeLimit);
@@ -58,8 +64,9 @@ impl<'a> Verdicts<'a> {
                 break;
             }
         }
-        let cut_short = slow.split_off(finished);
-        cut_short.iter().for_each(|&at| tell(tests[at], &outcomes[at]));
+        let mut cut_short = slow.split_off(finished);
+        cut_short.sort_unstable();
+        progress.event(Event::Advanced(cut_short.len() as u64));
 
         let mut verdicts = Self { tests, outcomes, cut_short, varying: None };
         verdicts.varying = verdicts.find_varying(judge, executable)?;
@@ -128,12 +135,12 @@ impl<'a> Verdicts<'a> {
         }
         if !self.cut_short.is_empty() {
             notes.push(format!(
-                "the slow test with the shortest input passed the time limit, so {} stopped after {} ms; \
+                "{} no verdict: once another had passed the time limit, slow tests were stopped after {} ms; \
                  `--effort deep` gives each the whole limit",
-                if let [_] = self.cut_short[..] {
-                    "one more was".into()
+                if let [only] = self.cut_short[..] {
+                    format!("test {} has", self.tests[only].name)
                 } else {
-                    format!("{} more were", self.cut_short.len())
+                    format!("{} more tests have", self.cut_short.len())
                 },
                 first_limit(judge).as_millis()
             ));

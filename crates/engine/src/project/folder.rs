@@ -11,7 +11,7 @@ use walkdir::{DirEntry, WalkDir};
 
 use super::names::is_test_code;
 use super::settings::Settings;
-use crate::files::{Reader, folder_of, normalised, refuse_utf16};
+use crate::files::{Reader, check_source, folder_of, normalised};
 
 const MAX_ENTRIES: usize = 100_000;
 const MAX_COPIED_MEGABYTES: u64 = 1024;
@@ -72,7 +72,7 @@ impl Folder {
         let file = |name: &PathBuf| {
             let path = self.prefix().join(name);
             let text = reader.bytes(&path)?;
-            refuse_utf16(&path, &text)?;
+            check_source(&path, &text)?;
             let path = path
                 .to_str()
                 .with_context(|| format!("the path {} is not UTF-8; rename it", path.display()))?;

@@ -5,10 +5,9 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use anyhow::{Context, Result, ensure};
-use bstr::ByteSlice;
 use serde::Deserialize;
 
-use crate::files::{Reader, normalised};
+use crate::files::{Reader, find, normalised};
 
 pub const FILE: &str = "faultlens.toml";
 
@@ -48,12 +47,9 @@ impl Commands {
 
 impl Settings {
     pub fn load(root: &Path) -> Result<Self> {
-        let path = root.join(FILE);
-        if !path.exists() {
-            return Ok(Self::default());
-        }
-        let text = Reader::new("the settings", 1).text(&path)?;
-        let read = || toml::from_str::<Self>(&text.to_str_lossy())?.checked(root);
+        let Some(path) = find(root, &[FILE]) else { return Ok(Self::default()) };
+        let text = Reader::new("the settings", 1).string(&path)?;
+        let read = || toml::from_str::<Self>(&text)?.checked(root);
         read().with_context(|| format!("cannot use {}", path.display()))
     }
 

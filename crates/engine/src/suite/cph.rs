@@ -41,7 +41,7 @@ pub fn find(source: &Path) -> Option<PathBuf> {
 }
 
 pub fn load(path: &Path) -> Result<Suite> {
-    let problem: Problem = serde_json::from_slice(&Reader::for_tests().text(path)?)
+    let problem: Problem = serde_json::from_str(&Reader::for_tests().string(path)?)
         .with_context(|| format!("{} is not a Competitive Programming Helper file", path.display()))?;
     ensure!(
         !problem.interactive,

@@ -1,6 +1,6 @@
 //! A folder of `NAME.in` and `NAME.out` files.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::fs::File;
 use std::io::Read;
 use std::path::{Path, PathBuf};
@@ -9,7 +9,7 @@ use anyhow::{Context, Result, bail};
 use bstr::BString;
 use faultlens_core::Input;
 
-use super::Test;
+use super::{Test, split_arguments};
 use crate::files::{Entry, Reader, entries, natural_order, tidy, visible_entries, walk};
 
 #[derive(Default)]
@@ -21,48 +21,59 @@ struct Parts {
     files: Option<PathBuf>,
 }
 
-fn is_test_file(entry: &Entry) -> bool {
-    entry.name.ends_with(".in") || entry.name.ends_with(".args")
+/// A file's test, and its ending in lower case. Notepad adds `.txt` to the name that it is given.
+fn split_name(name: &str) -> (&str, String) {
+    let (stem, ending) = name.rsplit_once('.').unwrap_or((name, ""));
+    if ending.eq_ignore_ascii_case("txt") { split_name(stem) } else { (stem, ending.to_ascii_lowercase()) }
+}
+
+/// The tests that have a file with one of `endings`.
+fn stems<'a>(files: &'a [Entry], endings: [&str; 2]) -> HashSet<&'a str> {
+    let parts = files.iter().filter(|entry| !entry.is_folder).map(|entry| split_name(&entry.name));
+    parts.filter(|(_, ending)| endings.contains(&ending.as_str())).map(|(stem, _)| stem).collect()
 }
 
 /// A `NAME.files` folder is listed as if it were a file, so that nothing in it is taken for a test.
 fn test_entries(folder: &Path) -> Result<Vec<Entry>> {
     let mut listed = visible_entries(folder)?;
-    listed.iter_mut().for_each(|entry| entry.is_folder &= !entry.name.ends_with(".files"));
+    listed.iter_mut().for_each(|entry| entry.is_folder &= split_name(&entry.name).1 != "files");
     Ok(listed)
 }
 
 pub fn has_tests(folder: &Path) -> bool {
-    folder.is_dir() && walk(folder, &test_entries).is_ok_and(|files| files.iter().any(is_test_file))
+    walk(folder, &test_entries).is_ok_and(|files| !stems(&files, ["in", "args"]).is_empty())
 }
 
 /// Whether `folder` itself holds an input with its output.
 pub fn has_loose_tests(folder: &Path) -> bool {
-    visible_entries(folder).is_ok_and(|all| all.iter().any(is_answered))
+    visible_entries(folder).is_ok_and(|files| has_answer(&files))
 }
 
 /// The same, at any depth. Projects keep other files that end in `.in`.
 pub fn has_answered_tests(folder: &Path) -> bool {
-    folder.is_dir() && walk(folder, &test_entries).is_ok_and(|files| files.iter().any(is_answered))
+    walk(folder, &test_entries).is_ok_and(|files| has_answer(&files))
 }
 
-fn is_answered(entry: &Entry) -> bool {
-    is_test_file(entry) && ["out", "ans"].iter().any(|end| entry.path.with_extension(end).is_file())
+fn has_answer(files: &[Entry]) -> bool {
+    !stems(files, ["in", "args"]).is_disjoint(&stems(files, ["out", "ans"]))
 }
 
 /// The tests in and below `folder`, in natural order, each name after `prefix`.
 pub fn load(folder: &Path, prefix: &str, reader: &mut Reader) -> Result<Vec<Test>> {
     let mut found: HashMap<String, Parts> = HashMap::new();
     for Entry { name, path, .. } in walk(folder, &test_entries)? {
-        let Some((stem, extension)) = name.rsplit_once('.') else { continue };
+        let (stem, ending) = split_name(&name);
         let parts = found.entry(format!("{prefix}{stem}")).or_default();
-        match extension {
-            "in" => parts.input = Some(path),
-            "out" => parts.out = Some(path),
-            "ans" => parts.ans = Some(path),
-            "args" => parts.args = Some(path),
-            "files" => parts.files = Some(path),
-            _ => {}
+        let part = match ending.as_str() {
+            "in" => &mut parts.input,
+            "out" => &mut parts.out,
+            "ans" => &mut parts.ans,
+            "args" => &mut parts.args,
+            "files" => &mut parts.files,
+            _ => continue,
+        };
+        if let Some(other) = part.replace(path.clone()) {
+            bail!("{} and {} are the same part of one test; remove one", other.display(), path.display());
         }
     }
     let mut found: Vec<_> = found.into_iter().collect();
@@ -99,10 +110,8 @@ fn is_executable(path: &Path) -> bool {
 }
 
 fn arguments(path: &Path, reader: &mut Reader) -> Result<Vec<BString>> {
-    let text = reader.text(path)?;
-    let words = shlex::bytes::split(&text).filter(|_| !text.contains(&0));
-    let words = words.with_context(|| format!("{} has an unclosed quote or a zero byte", path.display()))?;
-    Ok(words.into_iter().map(BString::from).collect())
+    split_arguments(&reader.text(path)?)
+        .with_context(|| format!("cannot use the arguments in {}", path.display()))
 }
 
 fn files(folder: &Path, reader: &mut Reader) -> Result<Vec<(String, BString)>> {

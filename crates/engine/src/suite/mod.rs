@@ -9,17 +9,20 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use anyhow::{Result, bail, ensure};
+use anyhow::{Context, Result, bail, ensure};
 use bstr::BString;
 use faultlens_core::Input;
 
 pub use comparison::{Comparison, Spacing};
 pub(crate) use folder::has_answered_tests;
 
-use crate::files::{Reader, folder_of};
+use crate::files::{Reader, folder_of, has_extension};
 
 /// Folders that hold tests, as people name them beside a source file.
-const USUAL_FOLDERS: &[&str] = &["tests", "test"];
+const USUAL_FOLDERS: &[&str] = &["tests", "test", "Tests", "Test", "TESTS"];
+const MAX_TESTS: usize = 100_000;
+/// Linux takes no longer a word.
+const MAX_ARGUMENT_KILOBYTES: usize = 127;
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Test {
@@ -131,7 +134,7 @@ impl Suite {
             package::load(place, source)?
         } else if place.is_dir() {
             Self { tests: folder::load(place, "", &mut Reader::for_tests())?, ..Self::default() }
-        } else if place.extension().is_some_and(|extension| extension == "prob") {
+        } else if has_extension(place, "prob") {
             cph::load(place)?
         } else {
             bail!(
@@ -142,6 +145,7 @@ impl Suite {
             !suite.tests.is_empty(),
             "no tests in {shown}; a test is a pair of files, NAME.in and NAME.out"
         );
+        ensure!(suite.tests.len() <= MAX_TESTS, "{shown} holds over {MAX_TESTS} tests; name a part of them");
         let unanswered = suite.tests.iter().find(|test| test.expected.is_none());
         if let Some(Test { name, .. }) = unanswered.filter(|_| !has_reference && suite.references.is_empty())
         {
@@ -151,6 +155,13 @@ impl Suite {
         }
         Ok(suite)
     }
+}
+
+/// A test's arguments, from text quoted as in a shell.
+pub fn split_arguments(text: &[u8]) -> Result<Vec<BString>> {
+    ensure!(text.len() <= MAX_ARGUMENT_KILOBYTES << 10, "they are over {MAX_ARGUMENT_KILOBYTES} KB long");
+    let words = shlex::bytes::split(text).filter(|_| !text.contains(&0));
+    Ok(words.context("they have an unclosed quote or a zero byte")?.into_iter().map(BString::from).collect())
 }
 
 /// What belongs to this very file comes before what its folder shares.

@@ -8,7 +8,7 @@ use anyhow::{Context, Result, bail, ensure};
 use serde_yaml_ng::Value;
 
 use super::{Comparison, Rules, Spacing, Suite, folder};
-use crate::files::{Reader, folder_of, visible_entries};
+use crate::files::{Reader, find, folder_of, visible_entries};
 
 const DEFAULT_COMPARISON: Comparison = Comparison {
     spacing: Spacing::Words,
@@ -17,8 +17,12 @@ const DEFAULT_COMPARISON: Comparison = Comparison {
     relative_tolerance: None,
 };
 
+const PROBLEM: &[&str] = &["problem.yaml", "problem.yml"];
+/// The parser takes time that grows as the square of the depth.
+const MAX_BRACKETS: usize = 128;
+
 pub fn is_package(folder: &Path) -> bool {
-    folder.join("problem.yaml").is_file() && folder.join("data").is_dir()
+    folder.join("data").is_dir() && find(folder, PROBLEM).is_some()
 }
 
 /// The package that `source` lies in, as far down as `submissions/accepted/NAME/`.
@@ -33,16 +37,21 @@ pub fn around(source: &Path) -> Option<PathBuf> {
 }
 
 pub fn load(root: &Path, source: &Path) -> Result<Suite> {
-    let problem = read_yaml(&root.join("problem.yaml"))?;
+    let problem = read_yaml(&find(root, PROBLEM).context("the package has no problem.yaml")?)?;
     let kinds = [words(&problem["type"]), words(&problem["validation"])].concat();
     if let Some(kind) =
         kinds.iter().find(|kind| matches!(&kind[..], "interactive" | "multi-pass" | "submit-answer"))
     {
         bail!("{} is a problem of type {kind}, which cannot be judged here", root.display());
     }
-    let limit = |name: &str| problem["limits"][name].as_f64().filter(|&limit| limit > 0.0);
+    let mut seconds = words(&problem["limits"]["time_limit"]).join(" ");
     // Legacy packages have no field for it, and DOMjudge keeps it in this file.
-    let noted = || std::fs::read_to_string(root.join(".timelimit")).ok()?.trim().parse().ok();
+    let noted = root.join(".timelimit");
+    if seconds.is_empty() && noted.is_file() {
+        seconds = Reader::new("the settings", 1).string(&noted)?;
+    }
+    let seconds = limit(root, "time limit in seconds", seconds.trim())?;
+    let megabytes = limit(root, "memory limit in megabytes", &words(&problem["limits"]["memory"]).join(" "))?;
     let mut references = programs(&root.join("submissions/accepted"))?;
     references.retain(|reference| reference.canonicalize().ok() != source.canonicalize().ok());
     let mut suite = Suite {
@@ -52,10 +61,8 @@ pub fn load(root: &Path, source: &Path) -> Result<Suite> {
             programs(&root.join("input_format_validators"))?,
         ]
         .concat(),
-        time_limit: limit("time_limit")
-            .or_else(noted)
-            .and_then(|seconds| Duration::try_from_secs_f64(seconds).ok()),
-        memory_limit: limit("memory").map(|megabytes| (megabytes * f64::from(1 << 20)) as u64),
+        time_limit: seconds.map(Duration::from_secs_f64),
+        memory_limit: megabytes.map(|megabytes| (megabytes * f64::from(1 << 20)) as u64),
         references,
         ..Suite::default()
     };
@@ -86,6 +93,17 @@ pub fn load(root: &Path, source: &Path) -> Result<Suite> {
     Ok(suite)
 }
 
+/// `None` if `text` is empty.
+fn limit(root: &Path, what: &str, text: &str) -> Result<Option<f64>> {
+    let number = text.parse().ok().filter(|&limit| limit > 0.0 && limit < 1e9);
+    ensure!(
+        number.is_some() || text.is_empty(),
+        "{} gives `{text:.40}` as its {what}; write a plain number, such as 2 or 1.5",
+        root.display()
+    );
+    Ok(number)
+}
+
 /// The YAML files under `data`, each read once.
 struct Settings {
     data: PathBuf,
@@ -112,9 +130,12 @@ impl Settings {
 }
 
 fn read_yaml(path: &Path) -> Result<Value> {
-    let text = Reader::new("the settings", 4).text(path)?;
-    serde_yaml_ng::from_str(&text.to_string())
-        .with_context(|| format!("{} is not valid YAML", path.display()))
+    let (text, mut depth) = (Reader::new("the settings", 4).string(path)?, 0usize);
+    for byte in text.bytes() {
+        depth = (depth + usize::from(b"[{".contains(&byte))).saturating_sub(b"]}".contains(&byte).into());
+        ensure!(depth <= MAX_BRACKETS, "{} has brackets nested over {MAX_BRACKETS} deep", path.display());
+    }
+    serde_yaml_ng::from_str(&text).with_context(|| format!("{} is not valid YAML", path.display()))
 }
 
 /// A string of words, or a list of them.

@@ -114,7 +114,7 @@ impl Reader<'_> {
     }
 
     fn stories(&self, diagnosis: &Diagnosis) -> Vec<Story> {
-        let given = self.seen.tests.iter().zip(&diagnosis.tests).filter(|(test, _)| !test.made_up);
+        let given = self.seen.judged().zip(&diagnosis.tests).filter(|(test, _)| !test.made_up);
         let stories = given.filter(|(test, _)| !test.verdict.is_good()).map(|(test, result)| {
             let faults = test.faults.iter().map(|fault| Finding {
                 place: Place::new(&self.seen.program, &self.index, fault.span),

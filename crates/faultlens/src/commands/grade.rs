@@ -142,7 +142,7 @@ fn read(path: &Path) -> Result<SourceFile> {
     let text = std::fs::read(path).with_context(|| format!("cannot read {}", path.display()))?;
     Ok(SourceFile {
         path: path.file_name().unwrap_or_default().to_string_lossy().into_owned(),
-        text: text.into(),
+        text: engine::from_utf16(text).into(),
     })
 }
 

@@ -5,9 +5,11 @@ use std::path::{Component, Path};
 use std::time::Duration;
 
 use axum::http::StatusCode;
-use bstr::{BString, ByteSlice};
+use bstr::ByteSlice;
 use faultlens_core::{Diagnosis, Program, Replacement, SourceFile, Span};
-use faultlens_engine::{CheckOptions, Effort, Options, Progress, Suite, Test, load_program, tidy};
+use faultlens_engine::{
+    CheckOptions, Effort, Options, Progress, Suite, Test, load_program, split_arguments, tidy,
+};
 use faultlens_lang::{Language, language_of};
 
 use super::Server;
@@ -171,15 +173,9 @@ pub fn tests(requests: Vec<TestRequest>, stored: Vec<Test>) -> Result<Vec<Test>>
         };
         // An edited test keeps the files of the stored one.
         let mut test = stored.remove(&name).unwrap_or(Test { name, ..Test::default() });
-        let args =
-            shlex::split(&request.args.unwrap_or_default()).filter(|words| !words.concat().contains('\0'));
-        let unclosed = || {
-            Refusal::invalid(format!(
-                "the arguments of test {} have an unclosed quote or a zero byte",
-                test.name
-            ))
-        };
-        test.input.args = args.ok_or_else(unclosed)?.into_iter().map(BString::from).collect();
+        test.input.args = split_arguments(request.args.unwrap_or_default().as_bytes()).map_err(|error| {
+            Refusal::invalid(format!("cannot use the arguments of test {}: {error}", test.name))
+        })?;
         test.input.stdin = tidy(input.into());
         test.expected = request.expected.map(|expected| tidy(expected.into()));
         Ok(test)

@@ -7,6 +7,7 @@ use super::{Repairs, Scene, ranking};
 use crate::Effort;
 use crate::check::Checker;
 use crate::check::compiling::{Compiling, Messages};
+use crate::check::diagnose::MAX_TOKENS;
 
 /// The most errors that one repair mends.
 const MAX_STEPS: usize = 12;
@@ -102,7 +103,7 @@ impl Checker {
     ) -> Result<Repairs> {
         let index = LineIndex::new(program);
         let mut trials = Vec::new();
-        if patience.compiles > 0 {
+        if patience.compiles > 0 && self.language.tokens(program).tokens.len() <= MAX_TOKENS {
             self.expand(program, &messages, None, &mut trials);
         }
         let (mut left, mut deepest, mut found) = (patience.compiles, 0, Vec::<f32>::new());

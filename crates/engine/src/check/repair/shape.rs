@@ -51,7 +51,7 @@ pub fn steps_around(program: &Program, list: &TokenList, at: &Range<usize>) -> S
 }
 
 /// The lines whose indentation disagrees with their braces, which shows where the author meant a block to end.
-fn misindented(program: &Program, list: &TokenList) -> usize {
+pub fn misindented(program: &Program, list: &TokenList) -> usize {
     let (mut openers, mut current, mut count) = (Vec::new(), 0, 0);
     for token in &list.tokens {
         if token.starts_line {

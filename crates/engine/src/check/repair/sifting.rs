@@ -21,6 +21,8 @@ const CONTEXT: (usize, usize) = (120, 40);
 
 /// In nats, for a mend that is called for.
 const HEAD_START: f32 = 15.0;
+/// In nats, for a brace that leaves the indentation wrong where another explains it.
+const DEFIANCE: f32 = 6.0;
 
 pub struct Proposal {
     pub replacements: Vec<Replacement>,
@@ -28,15 +30,26 @@ pub struct Proposal {
     /// Its share of the chance among those of its stage.
     pub chance: f32,
     words: Vec<WordId>,
+    /// If it balances the braces, how many lines are then misindented.
+    misindented: Option<usize>,
+    defies_layout: bool,
 }
 
 impl Proposal {
     fn head_start(&self) -> f32 {
-        if self.features.iter().any(|(name, _)| name == CALLED_FOR) { HEAD_START } else { 0.0 }
+        let called_for = self.features.iter().any(|(name, _)| name == CALLED_FOR);
+        f32::from(called_for) * HEAD_START - f32::from(self.defies_layout) * DEFIANCE
     }
 
     pub(super) fn new(replacements: Vec<Replacement>, features: Features) -> Self {
-        Self { replacements, features, chance: 0.0, words: Vec::new() }
+        Self {
+            replacements,
+            features,
+            chance: 0.0,
+            words: Vec::new(),
+            misindented: None,
+            defies_layout: false,
+        }
     }
 }
 
@@ -75,6 +88,8 @@ impl Scene<'_> {
         proposals.truncate(KEPT[0].min(TOKENS_SCREENED / self.list.tokens.len().max(1)).max(KEPT[1]));
         let before = shape::flaws(self.program, &self.list);
         let mut seen = FxHashSet::from_iter([fingerprint(self.program, &self.list)]);
+        let is_balanced = |list: &TokenList| shape::surplus(list, "{", "}") == 0;
+        let was_balanced = is_balanced(&self.list);
         proposals.retain_mut(|proposal| {
             let edited = self.program.edited(&proposal.replacements);
             let list = self.checker.language.tokens(&edited);
@@ -87,9 +102,17 @@ impl Scene<'_> {
                 .extend(changes.map(|((name, after), (_, before))| {
                     (name.to_owned(), (after - before).clamp(-3.0, 3.0))
                 }));
+            proposal.misindented =
+                (!was_balanced && is_balanced(&list)).then(|| shape::misindented(&edited, &list));
             proposal.words = self.checker.word_ids(&list.tokens);
             seen.insert(fingerprint(&edited, &list))
         });
+        // Any of many braces makes it compile, and only the layout of a tidy author tells which was meant.
+        if proposals.iter().any(|proposal| proposal.misindented == Some(0)) {
+            proposals
+                .iter_mut()
+                .for_each(|it| it.defies_layout = it.misindented.is_some_and(|lines| lines > 0));
+        }
         if let Some(simulator) = self.checker.language.simulator() {
             // Without a thread that is deep enough, the other features decide.
             std::thread::scope(|scope| {

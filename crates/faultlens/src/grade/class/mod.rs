@@ -18,6 +18,7 @@ use unpack::Unpacked;
 use crate::assess::Submission;
 
 const MOST_NAMES_LISTED: usize = 5;
+const MOST_STUDENTS: usize = 20_000;
 
 pub struct Student {
     pub name: String,
@@ -67,6 +68,11 @@ pub fn read_class(path: &Path) -> Result<Vec<Student>> {
         owned.entry((owner.name.clone(), owner.id.clone())).or_default().push((owner, entry));
     }
     ensure!(!owned.is_empty(), "{} holds no submissions", path.display());
+    ensure!(
+        owned.len() <= MOST_STUDENTS,
+        "{} holds over {MOST_STUDENTS} students; grade them in parts",
+        path.display()
+    );
     let mut students: Vec<Student> = owned.into_values().map(|files| student(&mut archive, files)).collect();
     students.sort_by(|a, b| natural_order(&naming::sort_name(&a.name), &naming::sort_name(&b.name)));
     // Some file systems take names that differ only in case for the same.

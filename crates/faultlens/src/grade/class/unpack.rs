@@ -4,6 +4,7 @@ use std::path::Path;
 
 use anyhow::{Context, Result, ensure};
 use faultlens_core::SourceFile;
+use faultlens_engine::from_utf16;
 use faultlens_lang::{LANGUAGES, language_of};
 
 use super::archive::{Archive, Entry};
@@ -27,6 +28,13 @@ pub struct Unpacked {
 
 fn is_code(path: &Path) -> bool {
     language_of(path).is_some() || LANGUAGES.iter().any(|language| language.is_includable(path, b""))
+}
+
+/// `Main.JAVA` is `Main.java` to Windows, but to no compiler here. `.C` means C++, and stays.
+fn with_usual_ending(path: String) -> String {
+    let lower = path.rsplit_once('.').map(|(stem, ending)| format!("{stem}.{}", ending.to_ascii_lowercase()));
+    let is_source = |path: &String| language_of(path.as_ref()).is_some();
+    lower.filter(|lower| is_source(lower) && !is_source(&path)).unwrap_or(path)
 }
 
 impl Unpacked {
@@ -62,7 +70,7 @@ impl Unpacked {
         if entry.is_folder {
             return Ok(());
         }
-        let path = format!("{prefix}{}", entry.path);
+        let path = with_usual_ending(format!("{prefix}{}", entry.path));
         ensure!(path.len() <= LONGEST_PATH, "a file's path is longer than {LONGEST_PATH} bytes");
         ensure!(self.others.len() < MOST_ENTRIES, "there are over {MOST_ENTRIES} files");
         let is_zip = Path::new(&path).extension().is_some_and(|end| end.eq_ignore_ascii_case("zip"));
@@ -89,15 +97,4 @@ impl Unpacked {
         }
         Ok(())
     }
-}
-
-/// Windows editors and shells save as UTF-16, which no compiler here reads.
-fn from_utf16(bytes: Vec<u8>) -> Vec<u8> {
-    let unit = match bytes[..] {
-        [0xFF, 0xFE, ..] => u16::from_le_bytes,
-        [0xFE, 0xFF, ..] => u16::from_be_bytes,
-        _ => return bytes,
-    };
-    let units: Vec<u16> = bytes[2..].as_chunks().0.iter().map(|&pair| unit(pair)).collect();
-    String::from_utf16_lossy(&units).into_bytes()
 }

@@ -4,11 +4,12 @@
 //! message deleted, in another. So it may be worked on twice, but it ends once.
 
 use std::convert::Infallible;
+use std::net::IpAddr;
 use std::time::Duration;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result, anyhow, ensure};
 use pgmq::PGMQueueExt;
-use sqlx::postgres::PgPoolOptions;
+use sqlx::postgres::{PgConnectOptions, PgPoolOptions, PgSslMode};
 use sqlx::{PgPool, query, query_as, query_scalar};
 
 use super::store::Claim;
@@ -25,13 +26,31 @@ pub struct Database {
     backlog: i64,
 }
 
+/// Hidden tests and the password must not cross a network in the clear, unless the operator has said so.
+fn connection(url: &str) -> Result<PgConnectOptions> {
+    let options: PgConnectOptions = url.parse().context("cannot read the URL of the database")?;
+    let host = options.get_host().trim_matches(['[', ']']);
+    let is_local = options.get_socket().is_some()
+        || host.starts_with('/')
+        || host == "localhost"
+        || host.parse().is_ok_and(|address: IpAddr| address.is_loopback());
+    let is_open = matches!(options.get_ssl_mode(), PgSslMode::Prefer) && !url.contains("mode=prefer");
+    Ok(if is_open && !is_local { options.ssl_mode(PgSslMode::Require) } else { options })
+}
+
 impl Database {
     /// Connects, and brings the schema up to date. Any number of processes may do so at once.
     pub async fn open(url: &str, connections: u32, lease: Duration, backlog: u32) -> Result<Self> {
         let is_postgres = url.starts_with("postgres://") || url.starts_with("postgresql://");
         ensure!(is_postgres, "--database takes a URL such as postgres://USER@HOST/DATABASE");
         let pool = PgPoolOptions::new().max_connections(connections).acquire_timeout(MOST_TIME_TO_CONNECT);
-        let pool = pool.connect(url).await.context("cannot connect to the database")?;
+        let pool = pool.connect_with(connection(url)?).await.map_err(|error| match error {
+            sqlx::Error::Tls(why) => anyhow!(
+                "cannot reach the database over TLS ({why}); turn on `ssl` in PostgreSQL, or on a private network \
+                 add `?sslmode=disable` to the URL"
+            ),
+            other => anyhow::Error::new(other).context("cannot connect to the database"),
+        })?;
         sqlx::migrate!().run(&pool).await.context("cannot bring the database's schema up to date")?;
         let queue = PGMQueueExt::new_with_pool(pool.clone()).await;
         let extension = query_scalar("SELECT EXISTS (SELECT FROM pg_extension WHERE extname = 'pgmq')");
@@ -123,4 +142,13 @@ impl Database {
         let taken = metrics.queue_length - metrics.queue_visible_length;
         Ok((metrics.queue_visible_length.unsigned_abs(), taken.unsigned_abs()))
     }
+}
+
+#[test]
+fn another_machine_is_reached_over_tls_unless_the_url_says_otherwise() {
+    let mode =
+        |rest| format!("{:?}", connection(&format!("postgres://judge@{rest}")).unwrap().get_ssl_mode());
+    let urls =
+        ["db/f", "db/f?sslmode=disable", "db/f?sslmode=verify-full", "[::1]/f", "db/f?host=/run/postgresql"];
+    assert_eq!(urls.map(mode), ["Require", "Disable", "VerifyFull", "Prefer", "Prefer"]);
 }

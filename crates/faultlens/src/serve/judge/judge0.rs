@@ -184,9 +184,10 @@ fn task(fields: &Value, is_base64: bool, service: &Service) -> Result<Task, Comp
         .iter()
         .find(|(known, file)| f64::from(*known) == id && language_of(file.as_ref()).is_some());
     let (_, path) = known.ok_or(("language_id", format!("language with id {id} doesn't exist")))?;
-    let args = shlex::split(fields["command_line_arguments"].as_str().unwrap_or_default());
-    let args = args.filter(|words| !words.concat().contains('\0'));
-    let args = args.ok_or(("command_line_arguments", "has an unclosed quote or a zero byte".to_owned()))?;
+    let args = faultlens_engine::split_arguments(
+        fields["command_line_arguments"].as_str().unwrap_or_default().as_bytes(),
+    );
+    let args = args.map_err(|error| ("command_line_arguments", format!("cannot be used: {error}")))?;
     let time_limit_ms = number("cpu_time_limit")?.map(|seconds| seconds * 1e3);
     let memory_limit_mb = number("memory_limit")?.map(|kilobytes| kilobytes / 1024.0);
     for (name, time, memory) in
@@ -198,7 +199,7 @@ fn task(fields: &Value, is_base64: bool, service: &Service) -> Result<Task, Comp
     Ok(Task::Single(Single {
         file: SourceFile { path: (*path).to_owned(), text },
         stdin: bytes("stdin")?.unwrap_or_default(),
-        args: args.into_iter().map(BString::from).collect(),
+        args,
         expected: bytes("expected_output")?,
         time_limit_ms,
         memory_limit_mb,
