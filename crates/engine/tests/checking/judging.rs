@@ -76,3 +76,14 @@ fn surprise_and_likelihood_point_to_the_wrong_word() {
     let likelihoods = checker.log_likelihoods(&[program(SUM), wrong]);
     assert!(likelihoods[0] > likelihoods[1] + 2.0);
 }
+
+#[test]
+fn a_loop_macro_is_no_cause_for_alarm() {
+    let text = "#include <bits/stdc++.h>\nusing namespace std;\n#define rep(i, n) for (int i = 0; i < (n); i++)\n\
+        int main() {\n    int n;\n    cin >> n;\n    vector<int> a(n);\n    rep(i, n) cin >> a[i];\n    \
+        rep(i, n) cout << a[i] << \"\\n\";\n}\n";
+    let checker = Checker::new(language_of("a.cpp".as_ref()).unwrap(), None).unwrap();
+    let how = CheckOptions { without_compiler: true, ..CheckOptions::default() };
+    let found = check_with(&checker, &Program::single("a.cpp", text), how);
+    assert!(found.candidates.unwrap().iter().all(|it| ![8, 9].contains(&it.place.line)));
+}

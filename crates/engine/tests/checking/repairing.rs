@@ -18,6 +18,8 @@ fn one_slip_is_undone_and_its_line_ranks_first() {
         ("\\n\"", "\\n", 12),
         ("<stdio.h>", "<stdoi.h>", 1),
         ("main", "mian", 3),
+        ("> 0) {", "> 0)", 8),
+        ("i++) {", "i++)", 6),
     ] {
         let broken = spoiled(&[(right, wrong)]);
         let diagnosis = check(&broken);

@@ -43,7 +43,14 @@ fn programs(language: &dyn Language) -> Vec<PathBuf> {
 /// `FIXTURES` can name a part of their paths, to check only some.
 fn for_each_fixture(check: impl Fn(&Fixture) + Sync) {
     let wanted = std::env::var("FIXTURES").unwrap_or_default();
-    let all = LANGUAGES.iter().flat_map(|language| programs(*language));
+    let tool = |name| match name {
+        "C" => "cc",
+        "C++" => "g++",
+        "Java" => "javac",
+        _ => "python3",
+    };
+    let installed = LANGUAGES.iter().filter(|language| faultlens_testing::has(tool(language.name())));
+    let all = installed.flat_map(|language| programs(*language));
     let paths: Vec<PathBuf> = all.filter(|path| path.to_string_lossy().contains(&wanted)).collect();
     paths.par_iter().for_each(|path| {
         let beside = |extension| fs::read(path.with_extension(extension)).unwrap_or_default();

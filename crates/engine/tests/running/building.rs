@@ -102,10 +102,17 @@ fn a_broken_toolchain_is_an_error_and_no_verdict() {
 #[test]
 fn what_is_not_a_program_is_refused_by_name() {
     let huge = vec![b' '; 5 << 20];
-    let folder =
-        Folder::with(&[("wide.c", &b"\xFF\xFEi\0n\0t\0"[..]), ("notes.txt", b""), ("huge.c", &huge)]);
+    let folder = Folder::with(&[
+        ("wide.c", &b"\xFF\xFEi\0n\0t\0"[..]),
+        ("notes.txt", b""),
+        ("mac.c", b"int a;\rint b;\r"),
+        ("A.PY", b""),
+        ("huge.c", &huge),
+    ]);
     let cases = [
         ("wide.c", "UTF-16"),
+        ("mac.c", "CR alone"),
+        ("A.PY", "A.py"),
         ("notes.txt", "ends in .c"),
         ("huge.c", "4 MB"),
         ("no.c", "does not exist"),

@@ -26,6 +26,7 @@ fn assert_fixed(program: &Program, tests: &[(&str, &str)], words: &[&str]) {
 
 #[test]
 fn an_exception_in_a_method_has_its_site_and_its_stack() {
+    needs!("g++");
     let program = cpp(
         "template <class T> struct Row {\nvector<T> cells;\nT last() const {\nreturn cells.at(cells.size());\n}\n};",
         "Row<int> row{{4, 9}};\ncout << row.last();",
@@ -39,6 +40,7 @@ fn an_exception_in_a_method_has_its_site_and_its_stack() {
 
 #[test]
 fn an_endless_loop_and_endless_recursion_are_named() {
+    needs!("g++");
     let program = cpp(
         "int down(int n) {\nreturn n == 0 ? 0 : 1 + down(n);\n}",
         "int n;\ncin >> n;\nwhile (n > 5) {\n}\ncout << down(n);",
@@ -51,6 +53,7 @@ fn an_endless_loop_and_endless_recursion_are_named() {
 
 #[test]
 fn an_unset_variable_and_a_stray_index_are_named() {
+    needs!("g++");
     let program = cpp(
         "",
         "vector<vector<int>> grid(2, vector<int>(3));\nint n, product;\ncin >> n;\nproduct *= n * n;\n\
@@ -63,6 +66,7 @@ fn an_unset_variable_and_a_stray_index_are_named() {
 
 #[test]
 fn a_prompt_ranks_first_however_the_file_is_saved() {
+    needs!("g++");
     let clean = cpp("// caf_", "int n;\ncout << \"Enter a number: \";\ncin >> n;\ncout << n * n << endl;");
     let text = clean.files[0].text.to_string().replace('\n', "\r\n");
     let bytes = text.trim_end().bytes().map(|byte| if byte == b'_' { 0xE9 } else { byte });
@@ -75,6 +79,7 @@ fn a_prompt_ranks_first_however_the_file_is_saved() {
 
 #[test]
 fn a_number_is_printed_as_the_answers_are_with_the_header_that_takes() {
+    needs!("g++");
     let program = cpp("", "double x;\ncin >> x;\ncout << x / 3 << endl;");
     let tests = [("1", "0.33"), ("6", "2.00"), ("20", "6.67")];
     assert_fixed(&program, &tests, &["<< fixed << setprecision(2) << x / 3", "+#include <iomanip>"]);
@@ -82,6 +87,7 @@ fn a_number_is_printed_as_the_answers_are_with_the_header_that_takes() {
 
 #[test]
 fn a_loop_macro_and_a_missing_reference_are_seen_through() {
+    needs!("g++");
     let program = cpp(
         "#define rep(i, n) for (int i = 0; i < (n); i++)\nvoid add(int total, int n) {\nrep(i, n) total += n;\n}",
         "int n, total = 0;\ncin >> n;\nadd(total, n);\ncout << total;",
@@ -91,6 +97,7 @@ fn a_loop_macro_and_a_missing_reference_are_seen_through() {
 
 #[test]
 fn a_fault_in_a_header_is_found_in_that_file() {
+    needs!("g++");
     let folder = Folder::with(&[
         ("square.hpp", "#pragma once\ntemplate <class T> T square(T n) {\n    return n + n;\n}\n"),
         (
@@ -105,6 +112,7 @@ fn a_fault_in_a_header_is_found_in_that_file() {
 
 #[test]
 fn an_error_deep_in_a_template_is_placed_where_it_is_used() {
+    needs!("g++");
     let program =
         cpp("#include <algorithm>\nstruct Point {};", "vector<Point> all(2);\nsort(all.begin(), all.end());");
     let compiler = Compiler::new(language_of("a.cpp".as_ref()).unwrap(), &Options::default()).unwrap();

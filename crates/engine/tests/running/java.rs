@@ -2,6 +2,7 @@
 
 use faultlens_core::{Program, ReasonKind, Verdict};
 use faultlens_engine::{Effort, Options, Suite, load_program};
+use faultlens_testing::needs;
 
 use crate::locating::{SQUARES, reason};
 use crate::python::check_program;
@@ -29,6 +30,7 @@ fn traced(program: &Program, tests: &[(&str, &str)]) -> faultlens_core::Diagnosi
 
 #[test]
 fn an_exception_and_an_exit_have_their_sites() {
+    needs!("javac");
     let program =
         program("int n = in.nextInt();\nif (n == 3)\nSystem.exit(3);\nSystem.out.println(12 / (n - 2));");
     let diagnosis = traced(&program, &[("2", "6"), ("3", "4")]);
@@ -41,6 +43,7 @@ fn an_exception_and_an_exit_have_their_sites() {
 
 #[test]
 fn an_endless_loop_is_named_and_mended() {
+    needs!("javac");
     let program = program(
         "int n = in.nextInt(), sum = 0;\nwhile (n > 0)\nsum = (sum + n) % 100;\nSystem.out.println(sum);",
     );
@@ -51,6 +54,7 @@ fn an_endless_loop_is_named_and_mended() {
 
 #[test]
 fn floods_and_prying_end_with_their_verdicts() {
+    needs!("javac");
     let folder = Folder::with(&[("answer", "42")]);
     let program = program(&format!(
         "if (in.nextInt() == 1) for (;;) System.out.print(\"words\".repeat(9999));\n\
@@ -65,6 +69,7 @@ fn floods_and_prying_end_with_their_verdicts() {
 
 #[test]
 fn a_prompt_and_a_comparison_of_strings_are_mended_in_an_untidy_file() {
+    needs!("javac");
     let text = program(
         "// caf_\nSystem.out.print(\"Word: \");\nSystem.out.println(in.next() == \"yes\" ? 10 : 20);",
     )
@@ -85,6 +90,7 @@ fn a_prompt_and_a_comparison_of_strings_are_mended_in_an_untidy_file() {
 
 #[test]
 fn a_missing_import_comes_first_and_is_mended() {
+    needs!("javac");
     let mut program = program("int n = in.nextInt();\nSystem.out.println(n * n);");
     program.files[0].text = program.files[0].text.to_string().replace("java.util.", "").into();
     let fix = diagnosed(&program, &SQUARES[..2]).fix.unwrap();
@@ -93,12 +99,14 @@ fn a_missing_import_comes_first_and_is_mended() {
 
 #[test]
 fn a_missing_semicolon_is_placed() {
+    needs!("javac");
     let program = program("int n = in.nextInt()\nSystem.out.println(n * n);");
     check_program(program, &SQUARES[..2], Verdict::CompileError, "nextInt", "nextInt();");
 }
 
 #[test]
 fn endless_recursion_in_a_class_beside_the_program_is_found_there() {
+    needs!("javac");
     let main = program("System.out.println(Sums.upTo(in.nextInt()));").files.remove(0).text.to_string();
     let sums = "class Sums {\n  static int upTo(int n) {\n    if (n == 0) return 0;\n    return n + upTo(n);\n  }\n}\n";
     let folder = Folder::with(&[("Main.java", &*main), ("Sums.java", sums)]);

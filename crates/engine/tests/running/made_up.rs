@@ -65,6 +65,16 @@ fn a_generator_reaches_what_varying_cannot() {
 }
 
 #[test]
+fn a_generators_pipelines_never_fail_to_fork() {
+    // Each child that ends signals the shell while it starts the next.
+    let script = "set -e; for i in 1 2 3 4 5 6 7 8; do : | : | : | : | : | :; done; echo 1; echo -600";
+    let folder = Folder::with(&[("make.sh", script)]);
+    let generator = Some(vec!["sh".into(), folder.path("make.sh").display().to_string()]);
+    let seen = observed(&largest("-500"), suite(&PASSED), Options { generator, ..Options::default() });
+    assert_eq!(made_up_input(seen), "1\n-600\n");
+}
+
+#[test]
 fn a_reference_that_fails_a_test_is_not_trusted() {
     let options = Options { references: vec![largest("100")], ..Options::default() };
     let seen = observed(&largest("0"), suite(&PASSED), options).unwrap();

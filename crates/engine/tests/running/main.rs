@@ -4,6 +4,7 @@ mod building;
 mod cpp;
 mod fixing;
 mod java;
+mod limits;
 mod locating;
 mod made_up;
 mod misbehaving;
@@ -19,6 +20,7 @@ use std::time::Duration;
 use faultlens_core::{Diagnosis, Input, Program};
 use faultlens_engine::{Judge, Options, Outcome, Silent, Suite, SuiteOptions, Test, diagnose, observe};
 use faultlens_lang::{Language, language_of};
+use faultlens_testing::needs;
 use tempfile::TempDir;
 
 const HEADERS: &str = "#include <stdio.h>\n#include <stdlib.h>\n#include <string.h>\n#include <unistd.h>\n";

@@ -2,6 +2,7 @@
 
 use faultlens_core::{Program, ReasonKind, Verdict};
 use faultlens_engine::{Options, Suite, load_program};
+use faultlens_testing::needs;
 
 use crate::locating::{SQUARES, reason};
 use crate::{Folder, diagnosed, diagnosed_with, line_of, outcomes, test};
@@ -30,6 +31,7 @@ fn check(text: &str, tests: &[(&str, &str)], verdict: Verdict, faulty: &str, men
 
 #[test]
 fn an_exception_has_its_site_its_stack_and_the_values() {
+    needs!("python3");
     let program = program(
         "def share(all, parts):\n    return all // parts\nn = int(input())\nprint(share(12, n - 2))\n",
     );
@@ -41,6 +43,7 @@ fn an_exception_has_its_site_its_stack_and_the_values() {
 
 #[test]
 fn ending_early_keeps_the_trace() {
+    needs!("python3");
     for ending in ["os.abort()", "exit(3)"] {
         let program =
             program(format!("import os\nn = int(input())\nif n > 2:\n    {ending}\nprint(n * n)\n"));
@@ -52,6 +55,7 @@ fn ending_early_keeps_the_trace() {
 
 #[test]
 fn an_endless_loop_is_named() {
+    needs!("python3");
     let program = program(
         "n = int(input())\ntotal = i = 0\nwhile i < n:\n    for j in range(n):\n        total += 1\nprint(total)\n",
     );
@@ -62,6 +66,7 @@ fn an_endless_loop_is_named() {
 
 #[test]
 fn endless_recursion_is_a_stack_overflow_at_the_call() {
+    needs!("python3");
     let program = program(
         "def total(n):\n    if n == 0:\n        return 0\n    return n + total(n)\nprint(total(int(input())))\n",
     );
@@ -72,6 +77,7 @@ fn endless_recursion_is_a_stack_overflow_at_the_call() {
 
 #[test]
 fn floods_and_prying_end_with_their_verdicts() {
+    needs!("python3");
     let folder = Folder::with(&[("answer", "42")]);
     let cases = [
         ("while True: print('many words' * 1000)".to_owned(), Verdict::OutputLimit),
@@ -88,6 +94,7 @@ fn floods_and_prying_end_with_their_verdicts() {
 
 #[test]
 fn output_that_varies_is_said_to() {
+    needs!("python3");
     let diagnosis = diagnosed_with(
         &program("import random\nprint(random.random())\n"),
         vec![test("", "2")],
@@ -98,6 +105,7 @@ fn output_that_varies_is_said_to() {
 
 #[test]
 fn slips_in_reading_and_printing_are_mended() {
+    needs!("python3");
     check("n = int(input('Number: '))\nprint(n * n)\n", SQUARES, Verdict::WrongAnswer, "Number", "input())");
     let sums = &[("1 2\n3 4\n", "3\n7"), ("5 6\n", "11")];
     check(
@@ -113,6 +121,7 @@ fn slips_in_reading_and_printing_are_mended() {
 
 #[test]
 fn slips_in_names_blocks_and_comprehensions_are_mended() {
+    needs!("python3");
     check(
         "count = int(input())\nprint(count * conut)\n",
         SQUARES,
@@ -129,6 +138,7 @@ fn slips_in_names_blocks_and_comprehensions_are_mended() {
 
 #[test]
 fn syntax_errors_are_mended_and_the_tests_follow() {
+    needs!("python3");
     for (text, faulty, mended) in [
         ("n = int(input())\nif n:\n    n *= n\n   print(n)\n", "print", "print(n)"),
         ("n = int(input())\nif n:\nprint(n * n)\n", "print", "    print"),
@@ -141,6 +151,7 @@ fn syntax_errors_are_mended_and_the_tests_follow() {
 
 #[test]
 fn line_ends_marks_and_encodings_change_nothing_or_are_named() {
+    needs!("python3");
     let body = b"n = int(input())\r\nif len('\xC3\xA9'): print(n + n)";
     for first in [&b"\xEF\xBB\xBFpass\r\n"[..], b"# coding: latin-1 \xE9\r\n"] {
         let diagnosis = diagnosed(&program([first, body].concat()), SQUARES);
@@ -156,6 +167,7 @@ fn line_ends_marks_and_encodings_change_nothing_or_are_named() {
 
 #[test]
 fn a_fault_in_a_module_beside_the_program_is_found_there() {
+    needs!("python3");
     let folder = Folder::with(&[
         ("a.py", "from shapes import area\nprint(area(int(input())))\n"),
         ("shapes.py", "def area(side):\n    return side + side\n"),

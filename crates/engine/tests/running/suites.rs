@@ -26,6 +26,33 @@ fn untidy_tests_equal_clean_ones() {
 }
 
 #[test]
+fn files_as_windows_saves_and_names_them_equal_clean_ones() {
+    let load = |names: [&str; 5], saved: fn(&str) -> Vec<u8>| {
+        let texts = ["validator_flags: float_tolerance 0.5\n", "3\n", "caf\u{e9}\n", "1\n", "'a b'\n"];
+        let files: Vec<_> = names.into_iter().zip(texts.map(saved)).collect();
+        Folder::with(&files).suite().unwrap()
+    };
+    let clean =
+        ["problem.yaml", ".timelimit", "data/sample/a 1.in", "data/sample/a 1.ans", "data/sample/a 1.args"];
+    let untidy = [
+        "Problem.YML",
+        ".timelimit",
+        "data/sample/a 1.IN",
+        "data/sample/a 1.ans.txt",
+        "data/sample/a 1.Args",
+    ];
+    let wide = |text: &str| {
+        format!("\u{feff}{text}").replace('\n', "\r\n").encode_utf16().flat_map(u16::to_le_bytes).collect()
+    };
+    let suite = load(clean, |text| text.into());
+    assert_eq!(
+        (suite.time_limit, suite.comparison.absolute_tolerance),
+        (Some(Duration::from_secs(3)), Some(0.5))
+    );
+    assert_eq!(load(untidy, wide), suite);
+}
+
+#[test]
 fn arguments_and_files_reach_the_program() {
     let folder = Folder::with(&[
         ("tests/1.args", "'two words' in/data.in"),
@@ -40,11 +67,16 @@ fn arguments_and_files_reach_the_program() {
 #[test]
 fn a_suite_that_cannot_be_used_says_what_to_do() {
     type Files<'a> = &'a [(&'a str, &'a [u8])];
-    let cases: [(Files, &str); 5] = [
+    let cases: [(Files, &str); 7] = [
         (&[("a.c", b"")], "no tests found"),
         (&[("tests/1.in", b"")], "add it (1.out)"),
         (&[("tests/1.in", b""), ("tests/1.out", b""), ("tests/2.out", b"")], "2.out has no input"),
-        (&[("tests/1.in", b"\xFF\xFE1\0"), ("tests/1.out", b"")], "UTF-16"),
+        (&[("tests/1.in", b"\xFF\xFE\0\x001\0\0\0"), ("tests/1.out", b"")], "UTF-32"),
+        (&[("tests/1.in", b""), ("tests/1.IN", b"")], "same part of one test"),
+        (
+            &[("problem.yaml", b"limits: {time_limit: 2s}"), ("data/sample/1.in", b"")],
+            "`2s` as its time limit",
+        ),
         (&[("tests/1.args", b"'open"), ("tests/1.out", b"")], "unclosed quote"),
     ];
     for (files, words) in cases {

@@ -5,6 +5,7 @@ use std::fs;
 use std::io::{Cursor, Write};
 use std::process::{Command, Stdio};
 
+use faultlens_testing::needs;
 use serde_json::Value;
 use zip::write::SimpleFileOptions;
 
@@ -116,10 +117,11 @@ fn canvas_counts_the_last_submission_with_the_teachers_weights() {
 
 #[test]
 fn a_class_may_mix_languages_and_a_reference_may_supply_the_answers() {
+    needs!("python3");
     let workspace = Workspace::new(correct());
     fs::remove_file(workspace.path("tests/3.out")).unwrap();
     workspace.write("class/al.c", correct());
-    workspace.write("class/bo/sum.py", "from adding import total\nprint(total(int(input())))\n");
+    workspace.write("class/bo/sum.PY", "from adding import total\nprint(total(int(input())))\n");
     workspace.write("class/bo/adding.py", "def total(n):\n    return sum(range(n))\n");
     fs::create_dir(workspace.path("class/cy")).unwrap();
     grade(&workspace, "class --reference ./sum.c", 1);
@@ -128,6 +130,19 @@ fn a_class_may_mix_languages_and_a_reference_may_supply_the_answers() {
     assert_eq!(marks, ["100 C", "33.33 Python", "0 "]);
     assert_eq!(rows["cy"]["remarks"], "no file was handed in");
     assert!(given(&workspace, "bo").contains("line 2 of adding.py"));
+}
+
+#[test]
+fn a_program_past_the_limits_is_marked_and_stops_nobody() {
+    let workspace = Workspace::new(correct());
+    workspace
+        .write("class/al.c", FAULTY.replace("+= i", &format!("+= {}i{}", "(".repeat(999), ")".repeat(999))));
+    workspace.write("class/bo.c", FAULTY);
+    workspace.write("class/cy.c", "{(".repeat(20_000));
+    grade(&workspace, "class", 1);
+    let rows = rows(&workspace);
+    assert_eq!(rows.values().map(|row| &row["mark"]).collect::<Vec<_>>(), ["33.33", "33.33", "0"]);
+    assert!(rows["al"]["remarks"].contains("nested over 256 deep") && rows["bo"]["remarks"].is_empty());
 }
 
 #[test]

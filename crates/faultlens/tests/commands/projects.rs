@@ -3,6 +3,7 @@
 use std::path::Path;
 use std::process::Command;
 
+use faultlens_testing::needs;
 use serde_json::{Value, json};
 use walkdir::WalkDir;
 
@@ -58,6 +59,7 @@ fn is_installed(words: &[&str]) -> bool {
 
 #[test]
 fn the_example_is_followed_from_its_assertion_and_left_untouched() {
+    needs!("make");
     let example = Path::new(env!("CARGO_MANIFEST_DIR")).join("examples-data/ring_buffer");
     let workspace = Workspace::with(&[]);
     for entry in WalkDir::new(&example).into_iter().flatten().filter(|it| it.file_type().is_file()) {
@@ -76,6 +78,7 @@ fn the_example_is_followed_from_its_assertion_and_left_untouched() {
 
 #[test]
 fn tests_of_input_and_output_go_to_the_program_that_make_builds() {
+    needs!("make");
     let tests = [("tests/1.in", "0"), ("tests/1.out", "0"), ("tests/2.in", "4"), ("tests/2.out", "13")];
     let workspace = summing(&[&tests[..], &[("tests/3.in", "10"), ("tests/3.out", "70")]].concat());
     // What an earlier build left must not stand in for the sources.
@@ -87,6 +90,7 @@ fn tests_of_input_and_output_go_to_the_program_that_make_builds() {
 
 #[test]
 fn any_command_is_a_test_and_cannot_change_the_original() {
+    needs!("make");
     let workspace = summing(&[("check.sh", "echo $1 | ./app > out && test \"$(cat out)\" = $2\n")]);
     let kept = workspace.path("main.c").display().to_string();
     let tests = format!(
@@ -98,7 +102,21 @@ fn any_command_is_a_test_and_cannot_change_the_original() {
 }
 
 #[test]
+fn commands_keep_off_the_users_keys_modes_and_times() {
+    let workspace = Workspace::with(&[("p/a.c", ""), ("home/.ssh/made-up", "x"), ("home/notes", "x")]);
+    let tests = "keys = '! cat ~/.ssh/made-up'\nnotes = 'cat ~/notes && ls ~ /'\n\
+        mode = '! chmod 0 ~/notes && ln -s ~/notes link && ! chmod 0 link'\n\
+        time = '! touch -c -t 200001010000 ~/notes'\n\
+        own = 'cp -p a.c b && chmod +x b && test -x b && touch -t 200001010000 b && test b -ot a.c'";
+    workspace.write("p/faultlens.toml", format!("build = 'true'\n[test]\n{tests}\n"));
+    let output =
+        workspace.command("locate p --format json").env("HOME", workspace.path("home")).output().unwrap();
+    assert!(output.status.success(), "{output:?}");
+}
+
+#[test]
 fn a_wrong_test_is_never_edited() {
+    needs!("make");
     let test = "#include <assert.h>\nint one(void);\nint main(void) {\n    assert(one() > one());\n}\n";
     let workspace = Workspace::with(&[
         ("one.c", "int one(void) {\n    return 1;\n}\n"),
@@ -111,6 +129,7 @@ fn a_wrong_test_is_never_edited() {
 
 #[test]
 fn ctest_runs_a_shared_library_whose_test_goes_on_after_failing() {
+    needs!("make");
     if !is_installed(&["ctest", "--version"]) {
         return;
     }
@@ -132,6 +151,7 @@ fn ctest_runs_a_shared_library_whose_test_goes_on_after_failing() {
 
 #[test]
 fn cpp_is_fixed_in_a_header_that_the_makefile_forgets() {
+    needs!("make", "g++");
     let header = "struct Range {\n    int low, high;\n    bool holds(int n) const { return n >= low && n < high; }\n};\n";
     let test = "#include <cassert>\n#include \"range.hpp\"\nint main() {\n    Range range{2, 5};\n    \
         for (int n = 0; n < 9; n++) assert(range.holds(n) == (n > 1 && n < 6));\n}\n";
@@ -184,6 +204,7 @@ fn pytest_sees_an_edit_of_what_runs_on_import() {
 
 #[test]
 fn a_compile_error_is_shown_at_its_place() {
+    needs!("make");
     let broken = LIBRARY.replace("sum +=", "sun +=");
     let found = summing(&[("total.c", &broken), ("faultlens.toml", "test = 'true'")]).json("locate .", 1);
     assert_eq!(
@@ -194,6 +215,7 @@ fn a_compile_error_is_shown_at_its_place() {
 
 #[test]
 fn what_stops_a_project_is_named() {
+    needs!("make");
     for (settings, cause) in [
         ("", "found no tests"),
         ("tset = 'true'", "unknown field `tset`"),

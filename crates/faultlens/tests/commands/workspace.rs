@@ -4,6 +4,7 @@ use std::fs;
 use std::path::PathBuf;
 use std::process::{Child, Command, Output};
 
+pub use faultlens_testing::skip;
 use serde_json::Value;
 use tempfile::TempDir;
 
@@ -89,12 +90,4 @@ impl Drop for Running {
         let _ = self.0.kill();
         let _ = self.0.wait();
     }
-}
-
-/// Says that `what` is skipped. Under CI that is a failure.
-pub fn skip(what: &str, reason: &str) {
-    assert!(std::env::var_os("CI").is_none(), "{reason}");
-    // Unlike `eprintln!`, this is shown for a test that passes.
-    let _ =
-        std::io::Write::write_fmt(&mut std::io::stderr(), format_args!("SKIPPED: {what}, since {reason}\n"));
 }

@@ -8,6 +8,7 @@ pub mod language_model;
 pub mod language_paper;
 pub mod language_speed;
 pub mod language_sweep;
+pub mod probes;
 pub mod ranker_model;
 pub mod ranker_paper;
 pub mod ranker_record;
