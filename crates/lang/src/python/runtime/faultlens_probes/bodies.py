@@ -1,7 +1,6 @@
 """Compiles an edit that lies inside one function without the rest of its file, which may be far longer."""
 
 from __future__ import annotations
-
 import __future__
 
 import ast
