@@ -2,9 +2,9 @@
 
 use faultlens_core::{Caps, End, Program};
 use faultlens_engine::{Options, Suite};
-use faultlens_lang::{Luck, SIMULATOR_STACK, Setting};
+use faultlens_lang::{Luck, SIMULATOR_STACK, Setting, language_of};
 
-use crate::{language, outcomes, test};
+use crate::{outcomes, test};
 
 const INPUT: &str = "12 -7 3.25 word\n  x 0x1f rest of the line\nlast";
 
@@ -45,9 +45,37 @@ int factorial(int n) { return n < 2 ? 1 : n * factorial(n - 1); }
 int counter(void) { static int calls; return ++calls; }
 ";
 
+const CPP_TOUR: &[&str] = &[
+    r#"int a, b; double d; char w[9], c, line[40]; cin.tie(nullptr); cin >> a >> b >> d >> w >> c; cin.ignore();
+       cin.getline(line, 40); std::cout << a << ' ' << b << " " << d << w << c << line << cin.peek() << cin.get();
+       a = 5; cout << !(cin >> a) << a << cin.fail() << cin.eof(); if (!cin) cout << "failed"; cin >> b; cout << b;"#,
+    r#"cout << 1e6 << ' ' << 0.1f << ' ' << 2.0 / 3 << setw(5) << 42 << setfill('0') << setw(3) << 7 << left << setw(3) << 'x'
+            << fixed << setprecision(2) << 2.675 << ' ' << 3 << ' ' << -5000000000LL << ' ' << -1UL << flush;"#,
+    r#"char c = 'a'; cout << c + 1 << char(c + 1) << (c > 'b' ? 'y' : 'n') << (double(7) / 2) << static_cast<int>(2.9)
+            << (1 < 2 and not false) << sizeof table / sizeof(ll);"#,
+    r#"int x = 3, y = 8; grow(x, 2); swap(x, y); cout << x << y << min(x, y) << max(1.5, -2.0) << abs(-2.5) << abs(-3LL) << __gcd(12, 18);"#,
+    r#"int v[] = {5, -3, 9, 1}; sort(v, v + 4); cout << v[0] << v[3]; reverse(v, v + 3); cout << v[0]; sort(v, v + 4, later); cout << v[0];
+       Point p[] = {{4}, {2}, {3}}; sort(p, p + 3, nearer); swap(p[0], p[2]); cout << p[0].x << p[1].x;"#,
+];
+
+const CPP_PRELUDE: &str = "
+#include <algorithm>
+#include <iomanip>
+#include <iostream>
+using namespace std;
+using ll = long long;
+const int N = 1e2 + 5;
+ll table[2 * N];
+struct Point { int x; };
+void grow(int &n, int by);
+bool later(int a, int b) { return a > b; }
+bool nearer(const Point &a, const Point &b) { return a.x < b.x; }
+void grow(int &n, int by) { if (by) { n *= 2; grow(n, by - 1); } }
+";
+
 fn simulated(program: &Program, luck: Luck) -> faultlens_core::Run {
     let run = || {
-        let mut simulator = language().simulator().unwrap();
+        let mut simulator = language_of(program.files[0].path.as_ref()).unwrap().simulator().unwrap();
         simulator.load(program, &[]).unwrap();
         let caps = Caps { steps: 1_000_000, output: 10_000 };
         simulator.run(Setting { input: &test(INPUT, "").input, caps, luck }).clone()
@@ -62,12 +90,21 @@ fn with_main(body: &str) -> Program {
 
 #[test]
 fn it_prints_what_the_compiled_program_prints() {
-    let program =
-        with_main(&TOUR.iter().map(|part| format!("{{ {part} }} puts(\"\");\n")).collect::<String>());
+    check_tour("a.c", PRELUDE, TOUR);
+}
+
+#[test]
+fn so_it_does_in_plain_cpp() {
+    check_tour("a.cpp", CPP_PRELUDE, CPP_TOUR);
+}
+
+fn check_tour(name: &str, prelude: &str, tour: &[&str]) {
+    let body: String = tour.iter().map(|part| format!("{{ {part} }} puts(\"\");\n")).collect();
+    let program = Program::single(name, format!("{prelude}int main(void) {{\n{body}\n}}\n"));
     let suite = Suite { tests: vec![test(INPUT, "")], ..Suite::default() };
     let (plain, run) =
         (outcomes(&program, &suite, &Options::default()).remove(0).run, simulated(&program, Luck::Bad));
-    assert_eq!(plain.output.iter().filter(|&&byte| byte == b'\n').count(), TOUR.len());
+    assert_eq!(plain.output.iter().filter(|&&byte| byte == b'\n').count(), tour.len());
     assert_eq!((run.output, run.end, run.faults), (plain.output, plain.end, 0));
 }
 

@@ -182,6 +182,8 @@ pub struct Function {
     /// A range of [`Code::frame_objects`].
     pub objects: Range<usize>,
     pub is_used: bool,
+    /// A bit for each parameter that is a reference, and so gets its argument's address.
+    pub references: u32,
 }
 
 #[derive(Default)]

@@ -1,4 +1,4 @@
-//! An interpreter for the C that students and contestants write.
+//! An interpreter for the C that students and contestants write, and for C++ that is little more.
 //!
 //! It turns text into a tree of typed operations in microseconds, so any edit can be tried without a
 //! compiler, and it knows every object's bounds and which bytes were written. What it does not
@@ -26,7 +26,6 @@ type Refusal = &'static str;
 /// The name of the built-in form that samples its first argument.
 const WATCH: &str = "__faultlens_watch";
 
-#[derive(Default)]
 struct Interpreter {
     compiler: Compiler,
     state: State,
@@ -34,7 +33,7 @@ struct Interpreter {
 
 impl Simulation for super::Dialect {
     fn simulator(&self) -> Option<Box<dyn Simulator>> {
-        (*self == Self::C).then(|| Box::new(Interpreter::default()) as _)
+        Some(Box::new(Interpreter { compiler: Compiler::new(*self == Self::Cpp), state: State::default() }))
     }
 }
 

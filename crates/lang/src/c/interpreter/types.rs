@@ -55,6 +55,10 @@ pub const INT: TypeId = Scalar::I32 as TypeId;
 pub const VOID: TypeId = Scalar::ALL.len() as TypeId;
 pub const VOID_POINTER: TypeId = VOID + 1;
 pub const TEXT: TypeId = VOID + 2;
+/// Of C++'s `cin`, `cout` and `endl`. They are held as pointers are.
+pub const INPUT: TypeId = VOID + 3;
+pub const OUTPUT: TypeId = VOID + 4;
+pub const MANIPULATOR: TypeId = VOID + 5;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Type {
@@ -103,6 +107,7 @@ impl Types {
         self.list.clear();
         self.list.extend(Scalar::ALL.map(Type::Scalar));
         self.list.extend([Type::Void, Type::Pointer(VOID), Type::Pointer(Scalar::CHAR.id())]);
+        self.list.extend([Type::Pointer(VOID); 3]);
     }
 
     pub fn add(&mut self, ty: Type) -> TypeId {

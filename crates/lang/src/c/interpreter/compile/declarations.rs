@@ -13,6 +13,7 @@ use super::{Compiler, Parsed};
 impl Compiler {
     pub(super) fn declaration(&mut self) -> Parsed {
         let (start, mark) = (self.peek().span, self.pending.len());
+        let is_constant = self.is_cpp && [0, 1].iter().any(|&ahead| self.ahead(ahead).word == "const");
         let (base, storage) = self.specifiers()?;
         while !self.eat(";") {
             let Declarator { name, ty, parameters } = self.declarator(base)?;
@@ -20,12 +21,13 @@ impl Compiler {
             match self.code.types.get(ty) {
                 _ if storage == Storage::Typedef => self.scopes.bind(name.symbol, Binding::Type(ty)),
                 Type::Function(returns) if matches!(self.peek().word, ";" | ",") => {
-                    self.prototype(name, returns)
+                    self.prototype(name, returns, parameters.ok_or("no parameters")?)
                 }
                 Type::Function(returns) => {
                     return self.function(name, returns, parameters.ok_or("no parameters")?);
                 }
                 Type::Void => return Err("a void variable"),
+                _ if is_constant && self.named_constant(name, ty)? => {}
                 _ => self.variable(name, ty, storage == Storage::Static || !self.body.is_open)?,
             }
             if self.peek().word != ";" {
@@ -40,7 +42,7 @@ impl Compiler {
     }
 
     /// A program that declares a library function still gets the library's.
-    fn prototype(&mut self, name: Token, returns: TypeId) {
+    fn prototype(&mut self, name: Token, returns: TypeId, parameters: usize) {
         let defined_here = || {
             let calls = self.tokens.windows(2).enumerate().filter(|(_, pair)| pair[0].symbol == name.symbol);
             calls.filter(|(_, pair)| pair[0].kind == Kind::Name && pair[1].word == "(").any(|(at, _)| {
@@ -51,7 +53,8 @@ impl Compiler {
             })
         };
         if !matches!(self.scopes.get(name.symbol), Binding::Builtin(_)) || defined_here() {
-            self.declare_function(name, returns);
+            let index = self.declare_function(name, returns);
+            self.code.functions[index].references = self.references(parameters);
         }
     }
 
@@ -74,7 +77,9 @@ impl Compiler {
         let (first_parameter, first_object) = (self.code.parameters.len(), self.code.frame_objects.len());
         self.body = Body { is_open: true, returns, first_object, ..Body::default() };
         let entry = self.code.instructions.len() as u32;
-        self.parameters(parameters)?;
+        let references = self.references(parameters);
+        self.code.functions[index].references = references;
+        self.parameters(parameters, references)?;
         if self.pending.len() > mark {
             let lengths = self.close_sequence(mark, name.span);
             self.emit(Action::Evaluate(lengths), None);
@@ -90,13 +95,14 @@ impl Compiler {
             parameters: first_parameter..self.code.parameters.len(),
             objects: first_object..self.code.frame_objects.len(),
             is_used: true,
+            references,
         };
         self.body = Body::default();
         Ok(())
     }
 
     /// Reads the list at token `start`, then any old-style declarations that stand before the body.
-    fn parameters(&mut self, start: usize) -> Parsed {
+    fn parameters(&mut self, start: usize, mut references: u32) -> Parsed {
         let mut old_style = Vec::new();
         while self.peek().word != "{" {
             let (base, _) = self.specifiers()?;
@@ -108,7 +114,14 @@ impl Compiler {
         }
         let body = std::mem::replace(&mut self.at, start);
         while !self.eat(")") && !self.eat("...") {
-            let (base, _) = self.specifiers()?;
+            let (mut base, _) = self.specifiers()?;
+            while self.peek().word == "*" && self.ahead(1).word == "&" {
+                self.advance();
+                base = self.code.types.add(Type::Pointer(base));
+            }
+            // One that is `const` is as good as a copy.
+            let is_reference = self.is_cpp && self.eat("&") && references & 1 == 1;
+            references >>= 1;
             let Declarator { name, ty, .. } = self.declarator(base)?;
             if ty == VOID && self.peek().word == ")" {
                 continue;
@@ -118,10 +131,14 @@ impl Compiler {
             let ty = match self.code.types.get(ty) {
                 Type::Array(element, _) => self.code.types.add(Type::Pointer(element)),
                 Type::Function(_) => self.code.types.add(Type::Pointer(ty)),
+                _ if is_reference => self.code.types.add(Type::Pointer(ty)),
                 _ => ty,
             };
             let variable = self.new_local(name.span, ty)?;
-            self.scopes.bind(name.symbol, Binding::Variable(variable));
+            self.scopes.bind(
+                name.symbol,
+                if is_reference { Binding::Reference } else { Binding::Variable }(variable),
+            );
             let place = self.place_of(variable, name.span).node;
             self.code.parameters.push(place);
             self.eat(",");

@@ -7,6 +7,7 @@ use super::super::code::{BUILTIN_OBJECT, FUNCTION_OBJECT, Node, Typed, pointer};
 use super::super::lexer::{self, Kind, Token};
 use super::super::library::BUILTINS;
 use super::super::types::{INT, Length, Scalar, Type, TypeId};
+use super::cpp::FORMS;
 use super::operators::Operand;
 use super::scope::Binding;
 use super::{Compiler, Parsed};
@@ -113,7 +114,10 @@ impl Compiler {
             let right = self.operation(precedence + 1)?;
             let span = self.since(start);
             left = match operator {
-                Some(operator) => self.binary(operator, left, right, span)?,
+                Some(operator) => match self.transfer(operator, left, right, span)? {
+                    Some(stream) => stream,
+                    None => self.binary(operator, left, right, span)?,
+                },
                 None => {
                     let (a, b) = (self.truth(left)?, self.truth(right)?);
                     self.rvalue(if word == "&&" { Node::And(a, b) } else { Node::Or(a, b) }, INT, span)
@@ -125,7 +129,7 @@ impl Compiler {
 
     fn unary(&mut self) -> Parsed<Operand> {
         let Token { word, span: start, .. } = *self.peek();
-        if word == "(" && self.starts_type(1) {
+        if word == "(" && self.starts_type(1) && !self.starts_conversion(1) {
             self.advance();
             let ty = self.type_name()?;
             self.expect(")")?;
@@ -226,14 +230,17 @@ impl Compiler {
         self.member(record, field.offset, field.ty, self.since(start))
     }
 
-    fn arguments(&mut self) -> Parsed<super::List> {
+    /// `references` has a bit for each that is passed by its address.
+    pub(super) fn arguments(&mut self, mut references: u32) -> Parsed<super::List> {
         let mark = self.pending.len();
         while !self.eat(")") {
             if self.pending.len() > mark {
                 self.expect(",")?;
             }
             let argument = self.assignment()?;
-            let Operand { node, ty, .. } = self.value(argument)?;
+            let Operand { node, ty, .. } =
+                if references & 1 == 1 { self.address(argument)? } else { self.value(argument)? };
+            references >>= 1;
             self.pending.push(Typed { node, ty });
         }
         Ok(self.close_list(mark))
@@ -246,7 +253,7 @@ impl Compiler {
         else {
             return Err("a call of something that is not a function");
         };
-        let (arguments, mut result) = (self.arguments()?, None);
+        let (arguments, mut result) = (self.arguments(self.references_of(callee))?, None);
         if let Type::Record(_) = self.code.types.get(returns) {
             let temporary = self.new_local(start.before(), returns)?;
             result = Some(self.frame_object(temporary));
@@ -262,6 +269,10 @@ impl Compiler {
         if self.peek().kind == Kind::String {
             return self.string();
         }
+        if self.starts_conversion(0) {
+            let (ty, _) = self.specifiers()?;
+            return self.conversion(ty);
+        }
         let token = self.advance();
         let (value, scalar) = match token.kind {
             Kind::Name => return self.named(token),
@@ -271,7 +282,8 @@ impl Compiler {
                 lexer::unescape(self.symbols.spelling(token.symbol), &mut self.code.literal_bytes);
                 let bytes = self.code.literal_bytes.drain(start..);
                 let scalar = if bytes.len() == 1 { Scalar::CHAR } else { Scalar::I32 };
-                (narrow(bytes.fold(0, |value, byte| value << 8 | u64::from(byte)), scalar), Scalar::I32)
+                let value = narrow(bytes.fold(0, |value, byte| value << 8 | u64::from(byte)), scalar);
+                (value, if self.is_cpp { scalar } else { Scalar::I32 })
             }
             _ if token.word == "(" => {
                 let inner = self.expression()?;
@@ -285,15 +297,22 @@ impl Compiler {
     fn named(&mut self, name: Token) -> Parsed<Operand> {
         let (object, index, returns) = match self.scopes.get(name.symbol) {
             Binding::Variable(variable) => return Ok(self.place_of(variable, name.span)),
+            Binding::Reference(variable) => {
+                let holder = self.place_of(variable, name.span);
+                let (address, ty) =
+                    (self.value(holder)?.node, self.code.types.pointee(holder.ty).unwrap_or(INT));
+                return Ok(self.deref(address, ty, name.span));
+            }
+            Binding::Form(index) => return self.form(FORMS[usize::from(index)], name.span),
             Binding::Constant(value, ty) => return Ok(self.rvalue(Node::Constant(value), ty, name.span)),
             Binding::Watch => {
                 self.expect("(")?;
-                let list = self.arguments()?;
+                let list = self.arguments(0)?;
                 let ty = self.code.list(list).first().ok_or("nothing to watch")?.ty;
                 return Ok(self.rvalue(Node::Watch(list), ty, name.span));
             }
             Binding::Builtin(index) => (BUILTIN_OBJECT, index, BUILTINS[index as usize].returns),
-            Binding::Unknown if self.peek().word != "(" => return Err("an unknown name"),
+            Binding::Unknown if self.is_cpp || self.peek().word != "(" => return Err("an unknown name"),
             Binding::Type(_) => return Err("a type where a value belongs"),
             Binding::Unknown | Binding::Function(_) => {
                 let index = self.declare_function(name, INT);

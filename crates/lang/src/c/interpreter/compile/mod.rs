@@ -1,5 +1,6 @@
 //! Turns tokens into [`Code`] in one pass.
 
+mod cpp;
 mod declarations;
 mod expressions;
 mod initializers;
@@ -29,6 +30,7 @@ const MAX_SYMBOLS: usize = 50_000;
 #[derive(Default)]
 pub struct Compiler {
     pub code: Code,
+    is_cpp: bool,
     symbols: Symbols,
     preprocessor: Preprocessor,
     scopes: Scopes,
@@ -44,11 +46,15 @@ pub struct Compiler {
 }
 
 impl Compiler {
+    pub fn new(is_cpp: bool) -> Self {
+        Self { is_cpp, ..Self::default() }
+    }
+
     pub fn compile(&mut self, program: &Program, replacements: &[Replacement]) -> Parsed {
         if self.symbols.count() > MAX_SYMBOLS {
-            *self = Self::default();
+            *self = Self::new(self.is_cpp);
         }
-        self.scopes.reset(&mut self.symbols);
+        self.scopes.reset(&mut self.symbols, self.is_cpp);
         self.code.reset();
         self.tokens.clear();
         self.pending.clear();
@@ -56,8 +62,11 @@ impl Compiler {
         (self.at, self.nesting, self.body) = (0, 0, Body::default());
         let mut unit = Unit { program, replacements, symbols: &mut self.symbols };
         self.preprocessor.run(&mut unit, &mut self.tokens)?;
+        if self.is_cpp {
+            self.respell_cpp()?;
+        }
         let end = Token { kind: Kind::End, word: "", symbol: 0, span: Span::default(), starts_line: true };
-        self.tokens.extend([end; 3]);
+        self.tokens.extend([end; 4]);
         let main = self.symbols.intern(b"main");
         self.scopes.make_room(&self.symbols);
 

@@ -239,6 +239,7 @@ impl Compiler {
     ) -> Parsed<Operand> {
         let (yes, no) = (self.value(yes)?, self.value(no)?);
         let ty = match (self.code.types.get(yes.ty), self.code.types.get(no.ty)) {
+            (Type::Scalar(a), Type::Scalar(b)) if self.is_cpp && a == b => yes.ty,
             (Type::Scalar(a), Type::Scalar(b)) => a.max(b).promoted().id(),
             (Type::Void, _) | (_, Type::Void) => VOID,
             (Type::Scalar(_) | Type::Pointer(VOID), _) => no.ty,

@@ -96,6 +96,7 @@ impl Compiler {
             self.code.types.records.push(Record::default());
             let ty = self.code.types.add(Type::Record(self.code.types.records.len() as u32 - 1));
             self.tags.extend(tag.map(|tag| (tag, ty)));
+            tag.filter(|_| self.is_cpp).into_iter().for_each(|tag| self.scopes.bind(tag, Binding::Type(ty)));
             ty
         });
         let (true, Type::Record(index)) = (defines, self.code.types.get(ty)) else { return Ok(ty) };

@@ -90,9 +90,30 @@ fn parse_in_radix(machine: &mut Machine, arguments: &[Argument], signed: bool) -
     })
 }
 
-/// A merge sort, like glibc's, so that equal elements and careless comparisons end the same way.
+/// Whether the element at one address may stay before that at another.
+pub type Order<'o> = &'o dyn Fn(&mut Machine, u64, u64) -> Flow<bool>;
+
 fn sort(machine: &mut Machine, arguments: &[Argument]) -> Flow {
     let [base, count, size, compare] = [0, 1, 2, 3].map(|index| arguments[index].value);
+    sort_elements(machine, base, count, size, &|machine, left, right| {
+        let mut pair = [left, right].map(|value| Argument { value, ty: VOID_POINTER });
+        Ok(machine.invoke(compare, &mut pair, None)?.unwrap_or(0) as i32 <= 0)
+    })
+}
+
+/// A merge sort, like glibc's, so that equal elements and careless comparisons end the same way.
+pub fn sort_elements(machine: &mut Machine, base: u64, count: u64, size: u64, order: Order) -> Flow {
+    rearrange(machine, base, count, size, |machine, elements| merge_sort(machine, elements, order))
+}
+
+/// `arrange` puts the addresses of an array's elements in their new order.
+pub fn rearrange(
+    machine: &mut Machine,
+    base: u64,
+    count: u64,
+    size: u64,
+    arrange: impl FnOnce(&mut Machine, Vec<u64>) -> Flow<Vec<u64>>,
+) -> Flow {
     let call = machine.call;
     if count.saturating_mul(size.max(1)) > machine.size_from(base) as u64 {
         return machine.crash(
@@ -105,25 +126,25 @@ fn sort(machine: &mut Machine, arguments: &[Argument]) -> Flow {
         );
     }
     machine.spend(count)?;
-    let order = merge_sort(machine, (0..count).map(|index| base + index * size).collect(), compare)?;
+    let order = arrange(machine, (0..count).map(|index| base + index * size).collect())?;
     let sorted = machine.allocate(count * size, true)?;
     for (index, &element) in (0..).zip(&order) {
         machine.copy(sorted + index * size, element, size as usize, call)?;
     }
-    machine.copy(base, sorted, (count * size) as usize, call).map(|()| 0)
+    machine.copy(base, sorted, (count * size) as usize, call)?;
+    machine.free(sorted).map(|()| 0)
 }
 
-fn merge_sort(machine: &mut Machine, mut left: Vec<u64>, compare: u64) -> Flow<Vec<u64>> {
+fn merge_sort(machine: &mut Machine, mut left: Vec<u64>, order: Order) -> Flow<Vec<u64>> {
     if left.len() < 2 {
         return Ok(left);
     }
     let right = left.split_off(left.len() / 2);
-    let (left, right) = (merge_sort(machine, left, compare)?, merge_sort(machine, right, compare)?);
+    let (left, right) = (merge_sort(machine, left, order)?, merge_sort(machine, right, order)?);
     let (mut merged, mut a, mut b) = (Vec::with_capacity(left.len() + right.len()), 0, 0);
     while a < left.len() && b < right.len() {
-        let mut pair = [left[a], right[b]].map(|value| Argument { value, ty: VOID_POINTER });
-        let takes_left = machine.invoke(compare, &mut pair, None)?.unwrap_or(0) as i32 <= 0;
-        merged.push(pair[usize::from(!takes_left)].value);
+        let takes_left = order(machine, left[a], right[b])?;
+        merged.push(if takes_left { left[a] } else { right[b] });
         *if takes_left { &mut a } else { &mut b } += 1;
     }
     merged.extend(left[a..].iter().chain(&right[b..]));

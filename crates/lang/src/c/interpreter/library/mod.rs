@@ -1,6 +1,8 @@
-//! The part of the C library that small programs use, as glibc behaves.
+//! The part of the C and C++ libraries that small programs use, as glibc and libstdc++ behave.
 
+mod algorithm;
 mod general;
+mod iostream;
 mod printf;
 mod scanf;
 mod streams;
@@ -39,8 +41,20 @@ const fn builtin(
     Builtin { name, returns, takes, run }
 }
 
+const C: [&[Builtin]; 3] = [streams::FUNCTIONS, strings::FUNCTIONS, general::FUNCTIONS];
+
+/// C's come first.
 pub static BUILTINS: LazyLock<Vec<Builtin>> =
-    LazyLock::new(|| [streams::FUNCTIONS, strings::FUNCTIONS, general::FUNCTIONS].concat());
+    LazyLock::new(|| [&C.concat(), iostream::FUNCTIONS, algorithm::FUNCTIONS].concat());
+
+pub fn c_functions() -> usize {
+    C.iter().map(|functions| functions.len()).sum()
+}
+
+pub fn constants(is_cpp: bool) -> impl Iterator<Item = &'static (&'static str, u64, TypeId)> {
+    let more = [("nullptr", 0, VOID_POINTER)].iter().chain(iostream::CONSTANTS);
+    CONSTANTS.iter().chain(more.filter(move |_| is_cpp))
+}
 
 pub fn call(machine: &mut Machine, builtin: &Builtin, arguments: &mut [Argument]) -> Flow {
     machine.spend(CALL_STEPS)?;
@@ -60,7 +74,7 @@ pub fn call(machine: &mut Machine, builtin: &Builtin, arguments: &mut [Argument]
 }
 
 #[rustfmt::skip]
-pub const CONSTANTS: &[(&str, u64, TypeId)] = &[
+const CONSTANTS: &[(&str, u64, TypeId)] = &[
     ("NULL", 0, VOID_POINTER), ("EOF", EOF, INT), ("BUFSIZ", 8192, INT),
     ("stdin", pointer(STREAM_OBJECT, 0), VOID_POINTER),
     ("stdout", pointer(STREAM_OBJECT, 1), VOID_POINTER),

@@ -70,20 +70,24 @@ impl Arguments<'_> {
 pub fn format(machine: &mut Machine, arguments: &[Argument], out: &mut Vec<u8>) -> Flow<()> {
     machine.with_text(|machine, text| {
         machine.read_text(arguments[0].value, usize::MAX, text)?;
-        let (mut rest, mut arguments) = (&text[..], Arguments { list: &arguments[1..], next: [0; 2] });
-        loop {
-            let plain = rest.iter().take_while(|&&byte| byte != b'%').count();
-            out.extend_from_slice(&rest[..plain]);
-            let Some(after) = rest.get(plain + 1..) else { return Ok(()) };
-            let written = &rest[plain..];
-            rest = after;
-            let conversion = read_conversion(machine, &mut rest, &mut arguments)?;
-            if !convert(machine, &conversion, &mut arguments, out)? {
-                out.extend_from_slice(&written[..written.len() - rest.len()]);
-            }
-            machine.spend(2 + (conversion.width + conversion.precision.unwrap_or(0)) as u64 / 16)?;
-        }
+        format_as(machine, text, &arguments[1..], out)
     })
+}
+
+pub fn format_as(machine: &mut Machine, mut rest: &[u8], list: &[Argument], out: &mut Vec<u8>) -> Flow<()> {
+    let mut arguments = Arguments { list, next: [0; 2] };
+    loop {
+        let plain = rest.iter().take_while(|&&byte| byte != b'%').count();
+        out.extend_from_slice(&rest[..plain]);
+        let Some(after) = rest.get(plain + 1..) else { return Ok(()) };
+        let written = &rest[plain..];
+        rest = after;
+        let conversion = read_conversion(machine, &mut rest, &mut arguments)?;
+        if !convert(machine, &conversion, &mut arguments, out)? {
+            out.extend_from_slice(&written[..written.len() - rest.len()]);
+        }
+        machine.spend(2 + (conversion.width + conversion.precision.unwrap_or(0)) as u64 / 16)?;
+    }
 }
 
 fn read_conversion(machine: &mut Machine, rest: &mut &[u8], arguments: &mut Arguments) -> Flow<Conversion> {

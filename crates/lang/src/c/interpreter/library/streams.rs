@@ -5,10 +5,11 @@ use faultlens_core::Input;
 use super::super::code::{STREAM_OBJECT, pointer, split_pointer};
 use super::super::machine::{Argument, Flow, Machine, Problem};
 use super::super::types::{INT, Scalar, TEXT, VOID, VOID_POINTER};
+use super::iostream::Iostreams;
 use super::{Builtin, EOF, SIZE, builtin, printf, scanf};
 
-const STDIN: u64 = pointer(STREAM_OBJECT, 0);
-const STDOUT: u64 = pointer(STREAM_OBJECT, 1);
+pub const STDIN: u64 = pointer(STREAM_OBJECT, 0);
+pub const STDOUT: u64 = pointer(STREAM_OBJECT, 1);
 const MAX_STREAMS: usize = 16;
 
 #[derive(Clone, Copy, Default)]
@@ -23,13 +24,14 @@ struct Stream<'a> {
 pub struct Streams<'a> {
     open: [Stream<'a>; MAX_STREAMS],
     count: usize,
+    pub(super) standard: Iostreams,
 }
 
 impl<'a> Streams<'a> {
     pub fn new(input: &'a Input) -> Self {
         let mut open = [Stream::default(); MAX_STREAMS];
         (open[0].text, open[1].is_output) = (&input.stdin, true);
-        Self { open, count: 3 }
+        Self { open, count: 3, standard: Iostreams::default() }
     }
 }
 
@@ -92,7 +94,7 @@ fn stream<'m, 'a>(machine: &'m mut Machine<'a>, file: u64) -> Flow<&'m mut Strea
     }
 }
 
-fn put(machine: &mut Machine, file: u64, text: &[u8]) -> Flow {
+pub fn put(machine: &mut Machine, file: u64, text: &[u8]) -> Flow {
     if stream(machine, file)?.is_output {
         machine.print(text)?;
     }
@@ -146,7 +148,7 @@ fn take<'a>(machine: &mut Machine<'a>, file: u64, wanted: impl FnOnce(&[u8]) -> 
     Ok(&rest[..wanted.min(rest.len())])
 }
 
-fn get_byte(machine: &mut Machine, file: u64) -> Flow {
+pub fn get_byte(machine: &mut Machine, file: u64) -> Flow {
     Ok(take(machine, file, |_| 1)?.first().map_or(EOF, |&byte| byte.into()))
 }
 
@@ -167,13 +169,22 @@ fn get_line(machine: &mut Machine, file: u64, target: u64, room: Option<usize>) 
 }
 
 fn scan(machine: &mut Machine, file: u64, arguments: &[Argument]) -> Flow {
+    reading(machine, file, |machine, rest| scanf::scan(machine, rest, arguments))
+}
+
+/// Lends `work` what is left of a stream, to take from its start.
+pub fn reading<T>(
+    machine: &mut Machine,
+    file: u64,
+    work: impl FnOnce(&mut Machine, &mut &[u8]) -> Flow<T>,
+) -> Flow<T> {
     let Stream { text, read, .. } = *stream(machine, file)?;
     let mut rest = &text[read..];
-    let stored = scanf::scan(machine, &mut rest, arguments)?;
+    let result = work(machine, &mut rest)?;
     let stream = stream(machine, file)?;
     stream.read = text.len() - rest.len();
     stream.hit_end |= rest.is_empty();
-    Ok(stored)
+    Ok(result)
 }
 
 fn open(machine: &mut Machine, arguments: &[Argument], reused: Option<u64>) -> Flow {
