@@ -53,7 +53,8 @@ pub fn describe_edit(seen: &Observations, edit: &Edit, span: Span) -> String {
         .filter(|site| site.span.contains(span));
     let is_at_edge = site.is_none_or(|site| span.start == site.span.end || span.end == site.span.start);
     if edit.kind == EditKind::Forced {
-        let is_never = matches!(new.text.trim_with(|c| c == '(' || c == ')'), b"0" | b"false" | b"False");
+        let constant = new.text.trim_with(|c| matches!(c, '(' | ')' | ' '));
+        let is_never = matches!(constant, b"0" | b"false" | b"False");
         return format!("with this condition {} true", if is_never { "never" } else { "always" });
     }
     match (is_layout(old), is_layout(&new.text), site) {
@@ -94,4 +95,26 @@ fn is_balanced(text: &[u8]) -> bool {
     let step =
         |depth: u32, byte: &u8| depth.checked_add_signed(i32::from(*byte == b'(') - i32::from(*byte == b')'));
     text.iter().try_fold(0, step) == Some(0)
+}
+
+#[test]
+fn a_forced_branch_is_described_by_its_outcome_in_every_language() {
+    use faultlens_lang::{Answers, Clues, language_of};
+
+    let sources = [
+        ("a.c", "void f(int n) { if (n > 5) g(); }"),
+        ("a.cpp", "void f(int n) { if (n > 5) g(); }"),
+        ("A.java", "class A { void f(int n) { if (n > 5) g(); } }"),
+        ("a.py", "def f(n):\n    if n > 5: g()\n"),
+    ];
+    for (name, text) in sources {
+        let (language, program) = (language_of(name.as_ref()).unwrap(), Program::single(name, text));
+        let focus = [Span::new(0, 0..text.len())];
+        let clues = Clues { answers: &Answers::default(), unset: &[], focus: &focus, pieces: &[] };
+        let edits = language.edits(&program, &clues, 0.0..2.5);
+        let seen = Observations::new(language.name(), program.clone(), language.outline(&program));
+        let forced = edits.iter().filter(|edit| edit.kind == EditKind::Forced);
+        let said: Vec<_> = forced.map(|edit| describe_edit(&seen, edit, main_span(&program, edit))).collect();
+        assert_eq!(said, ["with this condition never true", "with this condition always true"], "{name}");
+    }
 }
