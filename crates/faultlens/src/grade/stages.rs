@@ -8,7 +8,7 @@ use std::time::Duration;
 
 use anyhow::{Context, Result, anyhow};
 use faultlens_core::{Program, SourceFile};
-use faultlens_engine::{Event, Judge, Options, Progress, Suite, Test};
+use faultlens_engine::{Event, Judge, Options, Progress, Ranker, Suite, Test};
 use faultlens_lang::{LANGUAGES, Language, SIMULATOR_STACK};
 use serde::{Deserialize, Serialize};
 
@@ -129,6 +129,12 @@ impl Grader<'_> {
         let key = options.model.iter().try_fold(key, |key, model| key.with_files(model))?;
         let key = options.references.iter().fold(key, Key::with_program);
         let key = key.with(format!("{:?}", (options.effort, options.ranker.name(), &options.generator)));
+        // All rankers from files have one name.
+        let key = if let Ranker::Trained(weights) = &options.ranker {
+            key.with(format!("{weights:?}"))
+        } else {
+            key
+        };
         let file = |marked: &Marked| {
             format!("explanations/{}.json", key.clone().with_program(&marked.submission.program).name())
         };

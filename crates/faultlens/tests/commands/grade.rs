@@ -240,6 +240,11 @@ fn only_what_a_change_affects_runs_again() {
     workspace.write("tests/3.out", "10\n");
     did("", "ran 4 tests, learned from 0 programs, diagnosed 1 program");
     did("--relearn", "ran 0 tests, learned from 3 programs, diagnosed 1 program");
+    for name in ["abnr", "abnr-paper"] {
+        let shipped = format!("{}/../engine/models/{name}.safetensors", env!("CARGO_MANIFEST_DIR"));
+        workspace.write("own.ranker", fs::read(shipped).unwrap());
+        did("--ranker own.ranker", "ran 0 tests, learned from 0 programs, diagnosed 1 program");
+    }
     fs::remove_file(workspace.path("class/di.c")).unwrap();
     did("", "ran 0 tests");
     assert!(!workspace.path("out/students/di").exists());
