@@ -99,7 +99,9 @@ pub fn enclosed(first: Node, last: Node, header: &[u8], levels: usize, footer: &
     let Some(own) = margin(first) else { return Vec::new() };
     let step = level(first).repeat(levels);
     let mut changes = shifted(first, last, &cat![own, step]);
-    changes[0] = Replacement::new(first.span().before(), cat![set(&cat![header, "\n"], first, own), step]);
+    // Where the grammar has lost its way, `first` is in no block and does not shift.
+    let Some(opening) = changes.first_mut() else { return changes };
+    *opening = Replacement::new(first.span().before(), cat![set(&cat![header, "\n"], first, own), step]);
     changes.extend(after(last, footer).filter(|_| !footer.is_empty()));
     changes
 }

@@ -115,6 +115,7 @@ fn put_text(machine: &mut Machine, file: u64, pointer: u64, ending: &[u8]) -> Fl
 
 fn write_block(machine: &mut Machine, arguments: &[Argument]) -> Flow {
     for offset in 0..arguments[1].value.saturating_mul(arguments[2].value) {
+        machine.spend(u64::from(offset % 16 == 15))?;
         let byte = machine.read(arguments[0].value.wrapping_add(offset), Scalar::U8)?;
         put_byte(machine, arguments[3].value, byte)?;
     }
