@@ -1,6 +1,7 @@
 //! Chooses the pieces of correct solutions, and gives them a program's own names.
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::sync::{Mutex, PoisonError};
 
 use bstr::{BStr, BString, ByteSlice};
 use faultlens_core::Program;
@@ -16,12 +17,27 @@ pub const MAX_VARIABLES: usize = 4;
 /// The most ways of naming one piece's variables that are tried at one place.
 const MAX_NAMINGS: usize = 24;
 
+/// `pieces_of` must depend on nothing but its program, whose path tells the language.
 pub fn commonest_pieces(
     references: &[Program],
     pieces_of: impl Fn(&Program) -> BTreeSet<Piece>,
 ) -> Vec<Piece> {
+    // A whole class is diagnosed against the same references.
+    static LAST: Mutex<(Vec<Program>, Vec<Piece>)> = Mutex::new((Vec::new(), Vec::new()));
+    let last = || LAST.lock().unwrap_or_else(PoisonError::into_inner);
+    if let (known, pieces) = &*last()
+        && known == references
+    {
+        return pieces.clone();
+    }
+    let pieces = commonest(references.iter().flat_map(pieces_of));
+    *last() = (references.to_vec(), pieces.clone());
+    pieces
+}
+
+fn commonest(pieces: impl Iterator<Item = Piece>) -> Vec<Piece> {
     let mut counts = BTreeMap::<Piece, usize>::new();
-    for piece in references.iter().flat_map(pieces_of) {
+    for piece in pieces {
         *counts.entry(piece).or_default() += 1;
     }
     let mut pieces: Vec<_> = counts.into_iter().collect();
