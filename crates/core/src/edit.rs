@@ -84,6 +84,13 @@ impl Program {
     }
 }
 
+/// How many items two sequences share at their start, and how many of the rest at their end.
+pub fn shared_ends<T: PartialEq>(one: &[T], other: &[T]) -> (usize, usize) {
+    let start = one.iter().zip(other).take_while(|(a, b)| a == b).count();
+    let rests = one[start..].iter().rev().zip(other[start..].iter().rev());
+    (start, rests.take_while(|(a, b)| a == b).count())
+}
+
 /// Where `span` of an edited text stood before `replacements`. New text stands for what it replaced.
 pub fn span_before(span: Span, replacements: &[Replacement]) -> Span {
     let back = |offset: u32, is_end: bool| {

@@ -5,6 +5,13 @@ use std::ops::Range;
 use bstr::{BString, ByteSlice};
 use serde::{Deserialize, Serialize};
 
+/// The byte order mark that some editors put before UTF-8.
+pub const BOM: &[u8] = b"\xEF\xBB\xBF";
+
+pub fn without_bom(text: &[u8]) -> &[u8] {
+    text.strip_prefix(BOM).unwrap_or(text)
+}
+
 /// A range of bytes in one file of a [`Program`].
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub struct Span {
@@ -50,6 +57,11 @@ pub struct SourceFile {
 }
 
 impl SourceFile {
+    /// The last part of its path.
+    pub fn name(&self) -> &str {
+        self.path.rsplit('/').next().unwrap_or_default()
+    }
+
     /// The line end that new lines of this file should use.
     pub fn line_end(&self) -> &'static str {
         match self.text.find_byte(b'\n') {
@@ -68,6 +80,11 @@ pub struct Program {
 impl Program {
     pub fn single(path: &str, text: impl Into<BString>) -> Self {
         Self { files: vec![SourceFile { path: path.to_owned(), text: text.into() }] }
+    }
+
+    /// The bytes of all its files.
+    pub fn size(&self) -> usize {
+        self.files.iter().map(|file| file.text.len()).sum()
     }
 
     pub fn file(&self, span: Span) -> &SourceFile {
@@ -137,7 +154,7 @@ impl LineIndex {
     /// The column, in characters from 1, at which `span` starts.
     pub fn column(&self, program: &Program, span: Span) -> u32 {
         let before = program.text(Span { end: span.start, ..self.span(self.line(span)) });
-        before.strip_prefix(b"\xEF\xBB\xBF").unwrap_or(before).chars().count() as u32 + 1
+        without_bom(before).chars().count() as u32 + 1
     }
 }
 

@@ -28,7 +28,7 @@ pub use check::{CheckOptions, Checker};
 pub use coverage::observe_coverage;
 pub use diagnose::diagnose;
 pub use doctor::{Check, doctor, is_confined};
-pub use files::{from_utf16, natural_order, normalised, tidy};
+pub use files::{folder_of, from_utf16, has_extension, natural_order, normalised, tidy};
 pub use inputs::Varier;
 pub use judge::{Build, Compiler, Executable, Judge, Outcome};
 pub use observations::*;

@@ -2,7 +2,10 @@
 
 use std::time::Duration;
 
+use anyhow::Result;
 use faultlens_core::Program;
+use faultlens_lang::SIMULATOR_STACK;
+use rayon::{ThreadPool, ThreadPoolBuilder};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Effort {
@@ -36,6 +39,19 @@ pub struct Options {
 }
 
 impl Options {
+    /// How many threads and programs run at once.
+    pub fn threads(&self) -> usize {
+        self.jobs.unwrap_or_else(|| std::thread::available_parallelism().map_or(1, Into::into))
+    }
+
+    /// A pool of that many, on which any of the engine's work can run.
+    pub fn thread_pool(&self) -> Result<ThreadPool> {
+        Ok(ThreadPoolBuilder::new()
+            .num_threads(self.jobs.unwrap_or(0))
+            .stack_size(SIMULATOR_STACK)
+            .build()?)
+    }
+
     /// The share of the time limit `whole` that every test gets first, so that an endless loop is paid for once.
     pub(crate) fn first_limit(&self, whole: Duration) -> Duration {
         if self.effort == Effort::Deep { whole } else { whole / 20 }

@@ -38,9 +38,13 @@ impl Setup {
         }
     }
 
+    /// All but the references, which depend on the language.
+    pub fn common_options(&self) -> Options {
+        Options { generator: self.tests.generator.clone().map(|command| command.0), ..self.run.options() }
+    }
+
     pub fn options(&self, language: &dyn Language) -> Result<Options> {
-        let mut options = self.run.options();
-        options.generator = self.tests.generator.clone().map(|command| command.0);
+        let mut options = self.common_options();
         for path in &self.tests.reference {
             options.references.extend(engine::load_references(path, language)?);
         }
@@ -127,7 +131,7 @@ impl Job {
 
     /// Takes `progress` in order to end it before anything is printed.
     pub fn run(&self, subject: Subject, progress: impl Progress) -> Result<(Program, Diagnosis)> {
-        let mut ranker = self.setup.run.options().ranker;
+        let mut ranker = self.setup.run.ranking.ranker.clone();
         let observations = match subject {
             Subject::Program(Inputs { program, language, suite, options }) => {
                 engine::observe(language, &program, suite, &options, &progress)?
@@ -135,7 +139,7 @@ impl Job {
             Subject::Project(project, options) => engine::observe_project(&project, &options, &progress)?,
             Subject::Coverage(observations) => {
                 // The default ranker has never seen lines without their syntax.
-                if ranker.name() == Ranker::default().name() {
+                if matches!(ranker, Ranker::Abnr) {
                     ranker = Ranker::Formula(Formula::Ochiai);
                 }
                 observations

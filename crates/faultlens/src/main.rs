@@ -10,6 +10,8 @@ mod grade;
 mod job;
 mod lsp;
 mod output_file;
+mod panics;
+mod quiet;
 mod report;
 mod resident;
 mod saved_tests;

@@ -3,17 +3,18 @@
 use std::borrow::Cow;
 
 use bstr::ByteSlice;
+pub use faultlens_core::BOM;
 use faultlens_core::{Program, Span};
 
 use crate::tokens::{Token, TokenKind};
 
-pub const BOM: &[u8] = b"\xEF\xBB\xBF";
 /// Starts the word of a character between quotes.
 pub const TEXT: char = '`';
 /// Starts the word of a number's second or later character.
 pub const MORE_DIGITS: char = '_';
 pub const END_OF_LINE: &str = "<end of line>";
 
+#[inline]
 pub fn is_name_byte(byte: u8) -> bool {
     byte.is_ascii_alphanumeric() || byte == b'_' || byte == b'$'
 }

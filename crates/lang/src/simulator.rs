@@ -34,8 +34,6 @@ pub struct Sample {
     pub value: f64,
     /// The value of each term just afterwards; NaN where reading it would be a fault.
     pub terms: Vec<f64>,
-    /// How many bytes the program had printed.
-    pub printed: usize,
 }
 
 /// Which evaluations of a watched condition, counted from 0, give the opposite outcome.

@@ -3,6 +3,8 @@
 use faultlens_model::linear::Linear;
 use serde::{Deserialize, Serialize};
 
+use super::repair::STAGES;
+
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub(super) struct Tuning {
     /// Whether a program that compiles is wrong.
@@ -12,7 +14,7 @@ pub(super) struct Tuning {
     /// Which phrases mark the incorrect solutions to one problem.
     pub phrases: Linear,
     /// Which repair of a compile error its author would choose, at each stage of sifting.
-    pub repairs: [Linear; 3],
+    pub repairs: [Linear; STAGES],
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]

@@ -21,7 +21,7 @@ use crate::files::{Reader, folder_of, has_extension};
 /// Folders that hold tests, as people name them beside a source file.
 const USUAL_FOLDERS: &[&str] = &["tests", "test", "Tests", "Test", "TESTS"];
 const MAX_TESTS: usize = 100_000;
-/// Linux takes no longer a word.
+/// Linux refuses a longer argument.
 const MAX_ARGUMENT_KILOBYTES: usize = 127;
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]

@@ -18,6 +18,8 @@ pub struct Policy {
 }
 
 impl Policy {
+    pub const USUAL_POINTS: f64 = 100.0;
+
     /// `public` and `weights` name tests by pattern. The last weight that names a test counts.
     pub fn new(
         suite: &Suite,

@@ -41,12 +41,8 @@ pub fn is_in(language: &dyn Language, program: &Program) -> bool {
     language_of(Path::new(&program.files[0].path)).is_some_and(|its| its.name() == language.name())
 }
 
-fn name(file: &SourceFile) -> &str {
-    file.path.rsplit('/').next().unwrap_or_default()
-}
-
 fn folder(file: &SourceFile) -> &str {
-    &file.path[..file.path.len() - name(file).len()]
+    &file.path[..file.path.len() - file.name().len()]
 }
 
 impl<'a> Source<'a> {
@@ -62,7 +58,7 @@ impl<'a> Source<'a> {
         let drawn_in: HashSet<String> =
             sources.iter().flat_map(|source| source.language.local_includes(&source.file.text)).collect();
         sources.iter().copied().max_by_key(|source| {
-            let name = name(source.file);
+            let name = source.file.name();
             let is_root = !drawn_in.contains(name);
             let (round, saved) = source.upload.map_or((0, 0), |upload| (upload.round, upload.saved));
             let is_main = name.to_lowercase().starts_with("main.");
@@ -74,7 +70,7 @@ impl<'a> Source<'a> {
 impl Submission {
     /// None if no upload is in a known language. `wanted` names the file to prefer as the start.
     pub fn assemble(uploads: &[Upload], supplied: &[SourceFile], wanted: Option<&str>) -> Option<Self> {
-        let is_replaced = |upload: &&Upload| supplied.iter().any(|file| name(file) == name(&upload.file));
+        let is_replaced = |upload: &&Upload| supplied.iter().any(|file| file.name() == upload.file.name());
         let uploads: Vec<&Upload> = uploads.iter().filter(|upload| !is_replaced(upload)).collect();
         let own: Vec<Source> = uploads.iter().filter_map(|it| Source::new(&it.file, Some(it))).collect();
         let chief = Source::start(&own.iter().collect::<Vec<_>>(), wanted)?;
@@ -88,7 +84,7 @@ impl Submission {
         // Of two files with one name, the one further from the start is an old copy.
         sources.sort_by_key(|source| (!source.file.path.starts_with(home), source.file.path.len()));
         let mut names = HashSet::new();
-        sources.retain(|source| names.insert(name(source.file)));
+        sources.retain(|source| names.insert(source.file.name()));
         let start = Source::start(&sources, wanted)?;
 
         let has_own_part = sources.iter().any(|source| source.upload.is_some() && !source.is_whole);

@@ -48,7 +48,7 @@ pub struct Args {
     #[arg(long, value_name = "TEST=N", value_parser = weight)]
     weight: Vec<(String, f64)>,
     /// The mark for passing every test
-    #[arg(long, value_name = "N", default_value = "100")]
+    #[arg(long, value_name = "N", default_value_t = Policy::USUAL_POINTS)]
     points: f64,
     /// A file, such as a driver or a header, to build with each student's own
     #[arg(long = "with", value_name = "FILE", value_hint = ValueHint::FilePath)]
@@ -90,8 +90,7 @@ pub fn run(args: Args) -> Result<Status> {
     let progress = ProgressBar::new().with_time_left();
     let options = Options {
         references: references(&args.setup.tests.reference, &supplied)?,
-        generator: args.setup.tests.generator.clone().map(|command| command.0),
-        ..args.setup.run.options()
+        ..args.setup.common_options()
     };
     supply_answers(&mut suite, &options, &progress)?;
     let store = Store::open(&args.output)?;

@@ -63,7 +63,7 @@ pub fn run(args: Args) -> Result<Status> {
     training.schedule.seed = args.seed;
     training.schedule.epochs = args.epochs.map_or(training.schedule.epochs, NonZeroUsize::get);
 
-    let threads = rayon::ThreadPoolBuilder::new().num_threads(options.jobs.unwrap_or(0)).build()?;
+    let threads = options.thread_pool()?;
     let trained =
         threads.install(|| checker.train(&corpus, &training, compiler.as_ref(), &ProgressBar::new()))?;
     checker.save(&args.output)?;

@@ -8,6 +8,7 @@ use faultlens_engine::rank::{Abnr, Label, Labelled, MEMBERS, Recipe};
 use faultlens_engine::{self as engine, Event, Judge, Progress};
 
 use crate::job::Setup;
+use crate::quiet::Quiet;
 use crate::report::wording::count;
 use crate::terminal::{self, ProgressBar};
 use crate::{Status, output_file};
@@ -52,7 +53,7 @@ pub fn run(args: Args) -> Result<Status> {
     progress.event(Event::Stage { name: "running the programs", total: Some(pairs.len() as u64) });
     for pair in &pairs {
         let shown = pair.faulty.display();
-        match observe(pair, &args.setup, &Cancellable(&progress)).with_context(|| format!("in {shown}"))? {
+        match observe(pair, &args.setup, &Quiet::new(&progress)).with_context(|| format!("in {shown}"))? {
             Ok(case) => cases.push(case),
             Err(why) => passed_over.push(format!("passed over {shown}: {why}")),
         }
@@ -62,10 +63,9 @@ pub fn run(args: Args) -> Result<Status> {
     passed_over.iter().for_each(|line| terminal::say(line));
     ensure_enough(cases.len())?;
 
-    let jobs = args.setup.run.options().jobs.unwrap_or(0);
     let recipe = Recipe { start: Some(start), ..Recipe::default() };
     let train = || recipe.train(&cases.iter().collect::<Vec<_>>(), &ProgressBar::new());
-    let trained = rayon::ThreadPoolBuilder::new().num_threads(jobs).build()?.install(train)?;
+    let trained = args.setup.run.options().thread_pool()?.install(train)?;
     trained.ranker.save(&args.output)?;
     let first = |rankings: Vec<Vec<_>>| {
         let hits = cases.iter().zip(rankings).map(|(case, ranking)| case.placing(&ranking).within(1));
@@ -121,15 +121,4 @@ fn observe(pair: &Pair, setup: &Setup, progress: &dyn Progress) -> Result<Result
     };
     let seen = engine::observe(language, &program, suite.clone(), &options, progress)?;
     Ok(Ok(Labelled { seen, faulty, problem: pair.problem.display().to_string(), weight: 1.0 }))
-}
-
-/// Shows nothing of one program's stages, and still stops when told to.
-struct Cancellable<'a>(&'a dyn Progress);
-
-impl Progress for Cancellable<'_> {
-    fn event(&self, _: Event) {}
-
-    fn is_cancelled(&self) -> bool {
-        self.0.is_cancelled()
-    }
 }

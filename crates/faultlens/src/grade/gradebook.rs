@@ -1,16 +1,15 @@
 //! The marks as a spreadsheet reads them.
 
 use anyhow::Result;
+use faultlens_core::BOM;
 use faultlens_engine::Suite;
 
 use super::Record;
 use crate::assess::Policy;
 
-/// Without it, Excel reads accented names in another encoding.
-const BYTE_ORDER_MARK: &str = "\u{feff}";
-
 pub fn csv(records: &[Record], suite: &Suite, policy: &Policy) -> Result<Vec<u8>> {
-    let mut writer = csv::Writer::from_writer(Vec::from(BYTE_ORDER_MARK));
+    // Without the mark, Excel reads accented names in another encoding.
+    let mut writer = csv::Writer::from_writer(BOM.to_vec());
     writer.write_record([
         "name", "id", "mark", "out_of", "passed", "tests", "result", "late", "language", "remarks",
     ])?;

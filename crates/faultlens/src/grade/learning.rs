@@ -4,7 +4,7 @@ use anyhow::Result;
 use faultlens_core::Program;
 use faultlens_engine::check::{Split, Training};
 use faultlens_engine::{Checker, Options, Progress};
-use faultlens_lang::{Language, SIMULATOR_STACK};
+use faultlens_lang::Language;
 use serde::{Deserialize, Serialize};
 
 use super::store::{Key, Store};
@@ -46,9 +46,7 @@ impl Lesson {
             let mut checker = Checker::new(language, options.model.as_deref())?;
             let schedule = Training::from_a_model(options.effort).schedule;
             let stage = format!("learning from the accepted {} programs", language.name());
-            let threads = rayon::ThreadPoolBuilder::new().num_threads(options.jobs.unwrap_or(0));
-            let threads = threads.stack_size(SIMULATOR_STACK).build()?;
-            threads.install(|| checker.learn(&split, &schedule, &stage, progress))?;
+            options.thread_pool()?.install(|| checker.learn(&split, &schedule, &stage, progress))?;
             let name = format!("{}.model", references.iter().fold(Key::default(), Key::with_program).name());
             checker.save(&store.path(&name))?;
             model = Some(name);
@@ -63,15 +61,14 @@ impl Lesson {
 
 /// A fair sample of the different programs, those nearest to the median size first.
 fn typical(mut programs: Vec<&Program>) -> Vec<Program> {
-    let size = |program: &Program| program.files.iter().map(|file| file.text.len()).sum::<usize>();
     let texts =
         |program: &Program| program.files.iter().fold(Key::default(), |key, it| key.with(&it.text)).name();
     programs.sort_by_cached_key(|program| texts(program));
     programs.dedup_by_key(|program| texts(program));
     programs.truncate(MOST_PROGRAMS);
-    programs.sort_by_key(|program| size(program));
-    let median = programs.get(programs.len().saturating_sub(1) / 2).map_or(0, |program| size(program));
-    programs.retain(|program| size(program) <= MOST_TIMES_THE_MEDIAN * median);
-    programs.sort_by_key(|program| size(program).abs_diff(median));
+    programs.sort_by_key(|program| program.size());
+    let median = programs.get(programs.len().saturating_sub(1) / 2).map_or(0, |program| program.size());
+    programs.retain(|program| program.size() <= MOST_TIMES_THE_MEDIAN * median);
+    programs.sort_by_key(|program| program.size().abs_diff(median));
     programs.into_iter().cloned().collect()
 }

@@ -15,7 +15,9 @@ use serde::{Deserialize, Serialize};
 use super::learning::Lesson;
 use super::store::{Key, Store};
 use super::{Marked, Record, Standing, Student};
-use crate::assess::{Explanation, Marks, Quiet, Submission, TestMark, contained, is_in};
+use crate::assess::{Explanation, Marks, Submission, TestMark, is_in};
+use crate::panics::contained;
+use crate::quiet::Quiet;
 
 /// A backstop for one diagnosis. The mark does not depend on it.
 const MOST_TIME_TO_EXPLAIN: Duration = Duration::from_secs(300);
@@ -125,7 +127,7 @@ impl Grader<'_> {
             return Ok(());
         }
         let mut options = self.taught_options(language, accepted)?;
-        options.jobs = Some((self.threads() / failing.len().max(1)).max(1));
+        options.jobs = Some((self.options.threads() / failing.len().max(1)).max(1));
         let key = options.model.iter().try_fold(key, |key, model| key.with_files(model))?;
         let key = options.references.iter().fold(key, Key::with_program);
         let key = key.with(format!("{:?}", (options.effort, options.ranker.name(), &options.generator)));
@@ -194,14 +196,10 @@ impl Grader<'_> {
         test.expected.iter().fold(key, Key::with).name()
     }
 
-    fn threads(&self) -> usize {
-        self.options.jobs.unwrap_or_else(|| thread::available_parallelism().map_or(1, Into::into))
-    }
-
     /// Plain threads, since one of a pool would take up a second submission while it waits for the first.
     fn for_each<T: Send>(&self, name: &str, items: Vec<T>, work: impl Fn(T) + Sync) -> Result<()> {
         self.progress.event(Event::Stage { name, total: Some(items.len() as u64) });
-        let (threads, items) = (self.threads().min(items.len()), Mutex::new(items.into_iter()));
+        let (threads, items) = (self.options.threads().min(items.len()), Mutex::new(items.into_iter()));
         let next = || items.lock().ok()?.next().filter(|_| !self.progress.is_cancelled());
         thread::scope(|scope| {
             (0..threads).try_for_each(|_| {

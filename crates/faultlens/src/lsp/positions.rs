@@ -5,13 +5,12 @@ use std::os::unix::ffi::{OsStrExt, OsStringExt};
 use std::path::{Path, PathBuf};
 
 use bstr::ByteSlice;
-use faultlens_core::{Program, Span};
+use faultlens_core::{Program, Span, without_bom};
 use faultlens_engine::normalised;
 use lsp_types::{Position, Range, Uri};
 use percent_encoding::{percent_decode_str, percent_encode};
 
 use crate::report::sarif::URI_ESCAPED;
-use crate::report::without_bom;
 
 pub fn path_of(uri: &Uri) -> Option<PathBuf> {
     let rest = uri.as_str().strip_prefix("file://")?;

@@ -5,11 +5,12 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, mpsc};
 use std::thread::{self, JoinHandle};
 
-use anyhow::{Result, anyhow};
+use anyhow::Result;
 use faultlens_core::Diagnosis;
 use faultlens_engine::{Event, Progress};
 
 use super::documents::{Documents, Snapshot, Source};
+use crate::panics::contained;
 use crate::terminal::interrupt;
 
 pub struct Worker {
@@ -40,10 +41,7 @@ impl Worker {
                 let Some(snapshot) = documents.snapshot(&path, source) else { continue };
                 let _hold = interrupt::Hold::new();
                 let task = Task { path: &path, snapshot, source, documents: &documents, stopping: &stop };
-                let outcome = std::panic::catch_unwind(std::panic::AssertUnwindSafe(|| analyse(&task)));
-                task.answer(
-                    outcome.unwrap_or_else(|_| Err(anyhow!("faultlens itself failed on this program"))),
-                );
+                task.answer(contained(|| analyse(&task)));
             }
         });
         Self { requests: Some(requests), stopping, thread: Some(thread) }

@@ -10,7 +10,7 @@ pub mod wording;
 
 use anyhow::Result;
 use faultlens_core::{Diagnosis, Program};
-pub use sources::{Sources, displayed, without_bom};
+pub use sources::{Sources, displayed};
 pub use text::text;
 
 use crate::terminal;

@@ -1,7 +1,7 @@
 //! Finds the text that a place in a diagnosis stands for.
 
 use bstr::ByteSlice;
-use faultlens_core::{Line, LineIndex, Program};
+use faultlens_core::{Line, LineIndex, Program, without_bom};
 
 pub struct Sources<'a> {
     program: &'a Program,
@@ -24,8 +24,4 @@ impl<'a> Sources<'a> {
 /// A file as the web editor holds it. Lines and columns count the same in both.
 pub fn displayed(text: &[u8]) -> String {
     without_bom(text).to_str_lossy().replace("\r\n", "\n")
-}
-
-pub fn without_bom(text: &[u8]) -> &[u8] {
-    text.strip_prefix("\u{feff}".as_bytes()).unwrap_or(text)
 }

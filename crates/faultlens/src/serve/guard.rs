@@ -26,13 +26,16 @@ pub fn text(headers: &HeaderMap, name: HeaderName) -> Option<&str> {
     headers.get(name).map(|value| value.to_str().unwrap_or_default())
 }
 
+/// `host` is as a URL has it.
+pub fn is_loopback(host: &str) -> bool {
+    let host = host.trim_matches(['[', ']']);
+    host.eq_ignore_ascii_case("localhost") || host.parse().is_ok_and(|ip: IpAddr| ip.is_loopback())
+}
+
 /// A page whose own name has been pointed at 127.0.0.1 still sends that name as the host.
 pub fn require_local_host(headers: &HeaderMap) -> Result<(), Refusal> {
     let authority = text(headers, header::HOST).and_then(|host| host.parse::<Authority>().ok());
-    let is_local = authority.is_some_and(|authority| {
-        let host = authority.host().trim_matches(['[', ']']);
-        host.eq_ignore_ascii_case("localhost") || host.parse().is_ok_and(|ip: IpAddr| ip.is_loopback())
-    });
+    let is_local = authority.is_some_and(|authority| is_loopback(authority.host()));
     let refusal =
         || Refusal::new(StatusCode::FORBIDDEN, "reach this server as localhost, or give it a token");
     is_local.then_some(()).ok_or_else(refusal)

@@ -3,10 +3,10 @@
 use std::time::Duration;
 
 use bstr::{BString, ByteSlice};
-use faultlens_core::SourceFile;
+use faultlens_core::{SourceFile, without_bom};
 use similar::{ChangeTag, TextDiff};
 
-use crate::report::{displayed, without_bom};
+use crate::report::displayed;
 
 /// Past this, the comparison only gets coarser.
 const DIFF_TIME: Duration = Duration::from_millis(500);

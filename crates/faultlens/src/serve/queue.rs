@@ -9,6 +9,7 @@ use faultlens_engine::{Event, Progress};
 use tokio::sync::{OwnedSemaphorePermit, Semaphore};
 
 use super::refusal::Refusal;
+use crate::panics;
 use crate::terminal::interrupt;
 
 pub struct Queue {
@@ -78,8 +79,7 @@ impl Turn {
                 false => refusal,
             })
         });
-        let failed =
-            |_| Refusal::new(StatusCode::INTERNAL_SERVER_ERROR, "faultlens itself failed on this program");
+        let failed = |_| Refusal::new(StatusCode::INTERNAL_SERVER_ERROR, panics::MESSAGE);
         task.await.map_err(failed)?
     }
 }

@@ -11,7 +11,7 @@ use faultlens_engine::{
 use faultlens_lang::Language;
 
 pub enum Subject {
-    File { language: &'static dyn Language, program: Program, suite: Suite },
+    File { language: &'static dyn Language, program: Program, suite: Box<Suite> },
     Project(Box<Project>),
 }
 
@@ -24,7 +24,7 @@ impl Subject {
             return Ok(Self::Project(Project::load(path, &options)?.into()));
         }
         let (program, language) = load_program(path)?;
-        Ok(Self::File { language, program, suite: Suite::load(path, &options)? })
+        Ok(Self::File { language, program, suite: Suite::load(path, &options)?.into() })
     }
 
     pub fn language(&self) -> &'static dyn Language {
@@ -59,7 +59,7 @@ impl Subject {
     pub fn observe(&self, program: &Program, options: &Options) -> Result<Observations> {
         match self {
             Self::File { language, suite, .. } => {
-                observe(*language, program, suite.clone(), options, &Silent)
+                observe(*language, program, Suite::clone(suite), options, &Silent)
             }
             Self::Project(project) => {
                 let mut project = project.clone();

@@ -1,9 +1,9 @@
 //! Precompiled headers for C++, without which most of each build goes on reading the standard library.
 
 use bstr::ByteSlice;
+use faultlens_core::without_bom;
 
 use super::Dialect;
-use super::messages::BOM;
 use super::tokens::lexer::{END_OF_DIRECTIVE, lex};
 use super::toolchain::is_clang;
 use crate::{Library, Setup};
@@ -17,7 +17,7 @@ const HEADERS: [(&str, &str); 2] =
 /// The text to precompile, and whether nothing but other system headers comes before it in the program.
 fn header(setup: &Setup) -> Option<(&'static str, bool)> {
     let (text, mut tokens) = (&setup.program.files[0].text, Vec::new());
-    lex(Dialect::Cpp, text.strip_prefix(BOM).unwrap_or(text), 0, &mut tokens);
+    lex(Dialect::Cpp, without_bom(text), 0, &mut tokens);
     HEADERS.iter().find_map(|&(name, text)| {
         let before = &tokens[..tokens.iter().position(|token| token.word == name)?];
         let is_system = |word: &str| word.starts_with('<') && word != "<own header>";

@@ -4,7 +4,7 @@ use std::fs;
 use std::path::{self, Path, PathBuf};
 
 use bstr::ByteSlice;
-use faultlens_core::{CompilerMessage, Program};
+use faultlens_core::{CompilerMessage, Program, without_bom};
 
 use super::{Dialect, messages, precompiled};
 use crate::{EXECUTABLE, Goal, Language, Library, ResolvedFlags, Setup, Toolchain};
@@ -44,7 +44,7 @@ impl Toolchain for Dialect {
             let quoted = directive.strip_prefix(b"include")?.trim_ascii_start().strip_prefix(b"\"")?;
             Some(quoted.split_once_str("\"")?.0.to_str().ok()?.to_owned())
         };
-        let lines = text.strip_prefix(messages::BOM).unwrap_or(text).lines();
+        let lines = without_bom(text).lines();
         lines.filter_map(included).filter(|name| Path::new(name).is_relative()).collect()
     }
 

@@ -2,7 +2,7 @@
 
 use bstr::{BString, ByteSlice};
 use faultlens_core::EditKind::Text;
-use faultlens_core::Span;
+use faultlens_core::{Span, shared_ends};
 
 use super::Maker;
 
@@ -27,8 +27,7 @@ fn units(text: &[u8], span: Span) -> Vec<Span> {
 /// Whether one word looks like a misspelling of the other.
 fn is_near(a: &[u8], b: &[u8]) -> bool {
     let (a, b) = (a.to_ascii_lowercase(), b.to_ascii_lowercase());
-    let front = a.iter().zip(&b).take_while(|(x, y)| x == y).count();
-    let back = a[front..].iter().rev().zip(b[front..].iter().rev()).take_while(|(x, y)| x == y).count();
+    let (front, back) = shared_ends(&a, &b);
     let differing = a.len().max(b.len()) - front - back;
     differing <= (a.len().max(b.len()) / 2).min(3)
 }

@@ -129,7 +129,7 @@ impl Probing for Python {
     }
 
     fn costs(&self, program: &Program) -> Costs {
-        let bytes: u64 = program.files.iter().map(|file| file.text.len() as u64).sum();
+        let bytes = program.size() as u64;
         let run = if is_tidy(&syntax::parse(program)) { 200 } else { 2500 };
         Costs { build: 50_000, edit: 50 + bytes / 2, run, million_steps: 300_000 }
     }
@@ -141,7 +141,7 @@ fn hex(bytes: &[u8]) -> String {
 
 fn with_plan(syntax: &Syntax, mut plan: String) -> Probed {
     let mut program = syntax.program.clone();
-    let names: Vec<&str> = program.files.iter().map(toolchain::file_name).collect();
+    let names: Vec<&str> = program.files.iter().map(SourceFile::name).collect();
     for file in &program.files {
         _ = writeln!(plan, "file {}", hex(file.path.as_bytes()));
     }

@@ -43,7 +43,7 @@ impl Projects for Python {
     }
 
     fn costs(&self, program: &Program) -> Costs {
-        let bytes: u64 = program.files.iter().map(|file| file.text.len() as u64).sum();
+        let bytes = program.size() as u64;
         Costs {
             build: 400_000 + 3 * bytes,
             edit: 300,

@@ -51,7 +51,9 @@ impl Toolchain for Python {
 
     fn arguments(&self, setup: &Setup, _goal: Goal) -> Vec<Vec<String>> {
         let check = ["-I", "-S", "-X", "utf8", "-c", include_str!("runtime/check.py")].map(String::from);
-        let path = |file| Path::new(setup.source).with_file_name(file_name(file)).display().to_string();
+        // All of a program's files lie in one folder.
+        let path =
+            |file: &SourceFile| Path::new(setup.source).with_file_name(file.name()).display().to_string();
         vec![check.into_iter().chain(setup.program.files.iter().map(path)).collect()]
     }
 
@@ -81,11 +83,6 @@ impl Toolchain for Python {
         };
         output.to_str_lossy().lines().filter_map(message).collect()
     }
-}
-
-/// All of a program's files lie in one folder.
-pub fn file_name(file: &SourceFile) -> &str {
-    file.path.rsplit('/').next().unwrap_or_default()
 }
 
 pub fn script(setup: &Setup, built: &Path) -> PathBuf {

@@ -1,7 +1,7 @@
 //! Fits the choice among repairs to the fixes that authors made.
 
 use anyhow::Result;
-use faultlens_core::{CompilerMessage, LineIndex, Program};
+use faultlens_core::{CompilerMessage, LineIndex, Program, shared_ends};
 use faultlens_lang::Language;
 use faultlens_model::linear::{Decision, Linear};
 use rayon::prelude::*;
@@ -62,10 +62,11 @@ fn texts<'a>(language: &dyn Language, program: &'a Program) -> Vec<&'a [u8]> {
 
 /// How many tokens must change to turn one into the other.
 fn distance(one: &[&[u8]], other: &[&[u8]]) -> usize {
-    let start = one.iter().zip(other).take_while(|(a, b)| a == b).count();
-    let (one, other) = (&one[start..], &other[start..]);
-    let end = one.iter().rev().zip(other.iter().rev()).take_while(|(a, b)| a == b).count();
-    strsim::generic_levenshtein(&one[..one.len() - end].to_vec(), &other[..other.len() - end].to_vec())
+    let (start, end) = shared_ends(one, other);
+    strsim::generic_levenshtein(
+        &one[start..one.len() - end].to_vec(),
+        &other[start..other.len() - end].to_vec(),
+    )
 }
 
 impl Lesson<'_> {
@@ -104,7 +105,6 @@ impl Lesson<'_> {
 fn changed_lines(old: &Program, new: &Program) -> (u32, u32) {
     let [old, new] =
         [old, new].map(|program| program.files[0].text.split(|&byte| byte == b'\n').collect::<Vec<_>>());
-    let start = old.iter().zip(&new).take_while(|(a, b)| a == b).count();
-    let end = old[start..].iter().rev().zip(new[start..].iter().rev()).take_while(|(a, b)| a == b).count();
+    let (start, end) = shared_ends(&old, &new);
     (start as u32 + 1, (old.len() - end) as u32)
 }

@@ -131,7 +131,7 @@ impl Proposer<'_> {
 
     /// Deletions that start at `index`: a few tokens, the rest of a statement, or a whole line.
     fn cut(&mut self, index: usize) {
-        let list = &self.scene.list;
+        let (scene, list) = (self.scene, &self.scene.list);
         let line = list.line_of(index);
         let mut cut = |kind: &str, end: usize| {
             // Quotes cannot be cut one by one, so the span is taken here and not spelled.
@@ -139,11 +139,7 @@ impl Proposer<'_> {
             let change = self.spell(index..end, None).unwrap_or_else(whole);
             self.add(kind, "", vec![change], Features::new());
         };
-        let is_outside_quotes = |end: &usize| {
-            list.tokens
-                .get(*end)
-                .is_none_or(|next| !matches!(next.kind, TokenKind::Text | TokenKind::CloseQuote))
-        };
+        let is_outside_quotes = |end: &usize| !scene.is_in_quotes(*end);
         if index == line.start && line.len() > 1 {
             cut("delete a line", line.end);
         }

@@ -2,7 +2,7 @@
 
 use std::hash::{Hash, Hasher};
 
-use faultlens_core::{Program, Replacement};
+use faultlens_core::{Program, Replacement, shared_ends};
 use faultlens_lang::{CALLED_FOR, SIMULATOR_STACK, Simulator, TokenList};
 use faultlens_model::language::{Questions, WordId};
 use faultlens_model::linear::{Features, Linear};
@@ -140,12 +140,8 @@ impl Scene<'_> {
     fn read(&self, proposals: &mut Vec<Proposal>) {
         proposals.truncate(KEPT[1]);
         let original = self.checker.word_ids(&self.list.tokens);
-        let shared = |proposal: &Proposal| {
-            let start = original.iter().zip(&proposal.words).take_while(|(a, b)| a == b).count();
-            let rests = original[start..].iter().rev().zip(proposal.words[start..].iter().rev());
-            (start, rests.take_while(|(a, b)| a == b).count())
-        };
-        let shared: Vec<_> = proposals.iter().map(shared).collect();
+        let shared: Vec<_> =
+            proposals.iter().map(|proposal| shared_ends(&original, &proposal.words)).collect();
         // Changes close together share one start, so that their scores differ only by what they change.
         let start_for = |first: usize| (first / CONTEXT.0).saturating_sub(1) * CONTEXT.0;
         let window = |words: &[WordId], (first, after): (usize, usize)| {

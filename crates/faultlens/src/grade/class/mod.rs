@@ -16,6 +16,7 @@ use naming::Owner;
 use unpack::Unpacked;
 
 use crate::assess::Submission;
+use crate::panics::contained;
 
 const MOST_NAMES_LISTED: usize = 5;
 const MOST_STUDENTS: usize = 20_000;
@@ -110,8 +111,7 @@ fn student_of(
     files: Vec<(u64, Entry)>,
     mut notes: Vec<String>,
 ) -> Student {
-    let mut work =
-        crate::assess::contained(|| Unpacked::read(archive, files)).map_err(|error| format!("{error:#}"));
+    let mut work = contained(|| Unpacked::read(archive, files)).map_err(|error| format!("{error:#}"));
     if let Ok(work) = &mut work {
         notes.append(&mut work.notes);
     }

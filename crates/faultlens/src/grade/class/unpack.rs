@@ -4,7 +4,7 @@ use std::path::Path;
 
 use anyhow::{Context, Result, ensure};
 use faultlens_core::SourceFile;
-use faultlens_engine::from_utf16;
+use faultlens_engine::{from_utf16, has_extension};
 use faultlens_lang::{LANGUAGES, language_of};
 
 use super::archive::{Archive, Entry};
@@ -73,7 +73,7 @@ impl Unpacked {
         let path = with_usual_ending(format!("{prefix}{}", entry.path));
         ensure!(path.len() <= LONGEST_PATH, "a file's path is longer than {LONGEST_PATH} bytes");
         ensure!(self.others.len() < MOST_ENTRIES, "there are over {MOST_ENTRIES} files");
-        let is_zip = Path::new(&path).extension().is_some_and(|end| end.eq_ignore_ascii_case("zip"));
+        let is_zip = has_extension(path.as_ref(), "zip");
         if !entry.is_plain_file {
             self.others.push(format!("{path} (a link or a device, which is not read)"));
         } else if is_zip {

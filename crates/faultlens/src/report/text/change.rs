@@ -1,10 +1,10 @@
 //! The fix, or the best change short of one, as numbered lines taken out and put in.
 
 use bstr::ByteSlice;
-use faultlens_core::{Fix, Program};
+use faultlens_core::{Fix, Program, without_bom};
 use similar::{ChangeTag, TextDiff};
 
-use crate::report::{Report, without_bom, wording};
+use crate::report::{Report, wording};
 use crate::terminal::{BOLD, DIM, GREEN, RED, YELLOW, visible};
 
 pub fn change(report: &Report) -> Option<String> {

@@ -4,7 +4,6 @@
 //! message deleted, in another. So it may be worked on twice, but it ends once.
 
 use std::convert::Infallible;
-use std::net::IpAddr;
 use std::time::Duration;
 
 use anyhow::{Context, Result, anyhow, ensure};
@@ -13,6 +12,7 @@ use sqlx::postgres::{PgConnectOptions, PgPoolOptions, PgSslMode};
 use sqlx::{PgPool, query, query_as, query_scalar};
 
 use super::store::Claim;
+use crate::serve::guard::is_loopback;
 use crate::terminal;
 
 const QUEUE: &str = "faultlens";
@@ -29,11 +29,8 @@ pub struct Database {
 /// Hidden tests and the password must not cross a network in the clear, unless the operator has said so.
 fn connection(url: &str) -> Result<PgConnectOptions> {
     let options: PgConnectOptions = url.parse().context("cannot read the URL of the database")?;
-    let host = options.get_host().trim_matches(['[', ']']);
-    let is_local = options.get_socket().is_some()
-        || host.starts_with('/')
-        || host == "localhost"
-        || host.parse().is_ok_and(|address: IpAddr| address.is_loopback());
+    let host = options.get_host();
+    let is_local = options.get_socket().is_some() || host.starts_with('/') || is_loopback(host);
     let is_open = matches!(options.get_ssl_mode(), PgSslMode::Prefer) && !url.contains("mode=prefer");
     Ok(if is_open && !is_local { options.ssl_mode(PgSslMode::Require) } else { options })
 }

@@ -63,7 +63,8 @@ impl Problem {
             suite.set_tolerance(tolerance)?;
         }
         let weights: Vec<_> = request.weights.into_iter().flatten().map(|it| (it.tests, it.weight)).collect();
-        let (level, points) = (request.feedback.unwrap_or_default(), request.points.unwrap_or(100.0));
+        let (level, points) =
+            (request.feedback.unwrap_or_default(), request.points.unwrap_or(Policy::USUAL_POINTS));
         let policy = Policy::new(&suite, level, points, &request.public.unwrap_or_default(), &weights)?;
 
         let supplied = request.supplied.filter(|files| !files.is_empty());

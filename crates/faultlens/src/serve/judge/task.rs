@@ -12,7 +12,9 @@ use super::super::refusal::Refusal;
 use super::super::work;
 use super::Service;
 use super::problem::{Problem, submission};
-use crate::assess::{Explanation, Feedback, Level, Marks, Policy, Quiet, TestMark, contained};
+use crate::assess::{Explanation, Feedback, Level, Marks, Policy, TestMark, is_in};
+use crate::panics::contained;
+use crate::quiet::Quiet;
 use crate::terminal;
 
 /// Past this, the result has its verdict and its mark, and no diagnosis.
@@ -70,7 +72,7 @@ impl Single {
         service.float_tolerance.map(|tolerance| suite.set_tolerance(tolerance)).transpose()?;
         let mut options = service.options.clone();
         work::set_limits(&mut options, self.time_limit_ms, self.memory_limit_mb)?;
-        let policy = Policy::new(&suite, Level::default(), 100.0, &[], &[])?;
+        let policy = Policy::new(&suite, Level::default(), Policy::USUAL_POINTS, &[], &[])?;
         Ok((Problem { suite, options, policy, supplied: Vec::new() }, vec![self.file]))
     }
 }
@@ -89,7 +91,7 @@ pub fn perform(
         }
     };
     let submission = submission(Program { files }, &supplied).map_err(plain)?;
-    options.references.retain(|reference| crate::assess::is_in(submission.language, reference));
+    options.references.retain(|reference| is_in(submission.language, reference));
     let judge = Judge::new(submission.language, &suite, &options, progress)?;
     let (marks, run) = if is_single {
         let build = judge.build(&submission.program)?;

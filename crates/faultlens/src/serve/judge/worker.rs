@@ -11,6 +11,7 @@ use tokio::sync::oneshot;
 use super::store::Claim;
 use super::task::{Ending, Judged, Task};
 use super::{Service, Store};
+use crate::panics;
 use crate::terminal::{self, interrupt};
 
 /// An attempt whose worker died counts too, so that no submission can bring down workers for ever.
@@ -91,7 +92,7 @@ async fn attempt(service: &Arc<Service>, claim: &Claim, work: Work) -> Result<Ju
     let stop = Stop { is_at_once: matches!(service.store, Store::Memory(_)) };
     let thread = std::thread::Builder::new().stack_size(SIMULATOR_STACK);
     thread.spawn(move || drop(sender.send(work(&service, task, problem, &stop))))?;
-    receiver.await.context("faultlens itself failed on this program")?
+    receiver.await.context(panics::MESSAGE)?
 }
 
 /// Waits out a restart of the database, so that finished work is not lost.

@@ -6,14 +6,13 @@ use super::super::outline::{is_print, is_read};
 use super::super::streams::is_sent_out;
 use super::super::syntax::Node;
 use super::Maker;
+use super::operators::is_comparison;
 use super::survey::{Class, bracketed, in_place_of, is_pure, is_target, is_tested, operator, precedence_of};
 
 /// Whether it is a whole value: a side of a comparison, an index, an argument, or what is stored or returned.
 pub fn is_whole_value(node: Node) -> bool {
     node.parent().is_some_and(|parent| match parent.kind() {
-        "binary_expression" => {
-            is_sent_out(node) || matches!(operator(parent), "<" | "<=" | ">" | ">=" | "==" | "!=")
-        }
+        "binary_expression" => is_sent_out(node) || is_comparison(parent),
         "argument_list" | "return_statement" => true,
         _ => matches!(node.role(), "index" | "value" | "right" | "consequence" | "alternative" | "size"),
     })

@@ -1,10 +1,9 @@
 //! The `#include`s that an edit makes necessary.
 
 use bstr::ByteSlice;
-use faultlens_core::{Program, Replacement, Span};
+use faultlens_core::{BOM, Program, Replacement, Span};
 
 use super::super::Dialect;
-use super::super::messages::BOM;
 use super::super::syntax::Syntax;
 use super::super::tokens::lexer::is_name_byte;
 

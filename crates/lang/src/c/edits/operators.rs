@@ -8,7 +8,7 @@ use super::Maker;
 use super::survey::{bracketed, in_place_of, is_tested, operator, precedence, precedence_of};
 use crate::editing::alternatives;
 
-fn is_comparison(node: Node) -> bool {
+pub fn is_comparison(node: Node) -> bool {
     matches!(operator(node), "<" | "<=" | ">" | ">=" | "==" | "!=")
 }
 

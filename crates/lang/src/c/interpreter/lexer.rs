@@ -1,10 +1,11 @@
 //! Cuts C text into tokens, and reads literals.
 
-use faultlens_core::Span;
+use faultlens_core::{BOM, Span};
 use rustc_hash::FxHashMap;
 
 use super::Refusal;
 use super::types::Scalar;
+use crate::lexing::is_name_byte;
 
 pub type Symbol = u32;
 
@@ -77,8 +78,8 @@ impl Symbols {
 }
 
 pub fn lex(text: &[u8], file: u32, symbols: &mut Symbols, tokens: &mut Vec<Token>) {
-    let in_name = |byte: u8| byte.is_ascii_alphanumeric() || byte == b'_' || byte == b'$' || byte >= 0x80;
-    let (mut at, mut starts_line) = (if text.starts_with(b"\xEF\xBB\xBF") { 3 } else { 0 }, true);
+    let in_name = |byte: u8| is_name_byte(byte) || !byte.is_ascii();
+    let (mut at, mut starts_line) = (if text.starts_with(BOM) { BOM.len() } else { 0 }, true);
     while at < text.len() {
         let rest = &text[at..];
         let (kind, word, length) = match rest {

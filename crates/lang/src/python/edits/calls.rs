@@ -36,7 +36,7 @@ const LOOKALIKES: &[(&[&str], f32)] = &[
 ];
 
 /// An argument with the comma that parts it from its neighbour.
-pub fn with_comma(argument: Node) -> Span {
+fn with_comma(argument: Node) -> Span {
     let all: Vec<_> = argument.parent().into_iter().flat_map(Node::children).collect();
     match all.iter().position(|it| *it == argument) {
         Some(at @ 1..) => all[at - 1].span().after().to(argument.span()),

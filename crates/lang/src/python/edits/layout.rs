@@ -1,16 +1,15 @@
 //! Adds, removes and indents statements in the file's own layout.
 
 use bstr::{BString, ByteSlice};
-use faultlens_core::{Replacement, Span};
+use faultlens_core::{Replacement, Span, without_bom};
 
 use super::super::syntax::Node;
 use crate::editing::Layout;
-use crate::lexing::BOM;
 
 /// The indentation of a statement or a clause, if it starts its line.
 pub fn margin(node: Node<'_>) -> Option<&[u8]> {
     let lead = Layout(node.program()).lead(node.span());
-    Some(lead.strip_prefix(BOM).unwrap_or(lead)).filter(|lead| lead.trim_ascii().is_empty())
+    Some(without_bom(lead)).filter(|lead| lead.trim_ascii().is_empty())
 }
 
 /// One level of indentation.

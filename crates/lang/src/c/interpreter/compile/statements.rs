@@ -216,9 +216,7 @@ impl Compiler {
     }
 
     fn aim_breaks(&mut self, first: usize) {
-        while let Some(jump) =
-            (self.body.jumps.breaks.len() > first).then(|| self.body.jumps.breaks.pop()).flatten()
-        {
+        for jump in self.body.jumps.breaks.split_off(first) {
             self.aim(jump, self.here());
         }
     }

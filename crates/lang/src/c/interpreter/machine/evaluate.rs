@@ -183,8 +183,7 @@ impl Machine<'_> {
                 .map(|term| self.evaluate(term.node).map_or(f64::NAN, |v| real(v, term.ty)))
                 .collect();
             self.is_peeking = false;
-            let printed = self.state.run.output.len();
-            self.watcher.samples.push(Sample { value: real(value, watched.ty), terms, printed });
+            self.watcher.samples.push(Sample { value: real(value, watched.ty), terms });
         }
         let flipped = self.watcher.flip == Flip::All || self.watcher.flip == Flip::One(self.watcher.seen);
         self.watcher.seen += 1;

@@ -1,4 +1,4 @@
-//! Follows the work on one submission among many.
+//! Follows the work on one program among many.
 
 use std::time::{Duration, Instant};
 
