@@ -1,11 +1,9 @@
 //! The layout that a suite's inputs share: which lines there are, and which numbers count what.
 
-use std::ops::Range;
-
-use bstr::ByteSlice;
+use super::parser::{Line, Parsed, Parser, lines};
 
 /// Longer runs of lines or words are taken for lists, even if every input has as many.
-const MOST_FIXED: usize = 8;
+pub const MOST_FIXED: usize = 8;
 /// The most blocks in one of an input's several cases.
 const MOST_IN_A_CASE: usize = 5;
 
@@ -17,14 +15,14 @@ pub type Slot = (usize, usize);
 pub const TAIL: usize = usize::MAX;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-enum Times {
+pub enum Times {
     /// The value that a slot last had, less the second number.
     Counted(Slot, usize),
     Any,
 }
 
 #[derive(Clone, Debug, PartialEq)]
-enum Block {
+pub enum Block {
     /// `letters` is for a lone word whose length is given earlier.
     Row {
         id: usize,
@@ -37,56 +35,6 @@ enum Block {
 
 #[derive(Clone, Debug)]
 pub struct Grammar(Vec<Block>);
-
-#[derive(Clone, Debug)]
-pub struct Word {
-    pub slot: Slot,
-    pub at: Range<usize>,
-}
-
-#[derive(Clone, Debug)]
-pub struct List {
-    /// The same for lists that play one part.
-    pub role: (usize, &'static str),
-    /// The word that says how long it is.
-    pub counter: Option<usize>,
-    pub items: Vec<Range<usize>>,
-}
-
-#[derive(Clone, Debug, Default)]
-pub struct Parsed {
-    pub words: Vec<Word>,
-    pub lists: Vec<List>,
-}
-
-impl List {
-    pub fn separator(&self) -> &'static str {
-        self.role.1
-    }
-}
-
-#[derive(Clone)]
-struct Parser<'a> {
-    text: &'a [u8],
-    lines: &'a [Line],
-    next: usize,
-    parsed: Parsed,
-}
-
-struct Line {
-    at: Range<usize>,
-    words: Vec<Range<usize>>,
-}
-
-fn lines(text: &[u8]) -> Vec<Line> {
-    let range = |part: &[u8]| {
-        let start = part.as_ptr().addr() - text.as_ptr().addr();
-        start..start + part.len()
-    };
-    let words =
-        |line: &[u8]| line.split(u8::is_ascii_whitespace).filter(|w| !w.is_empty()).map(range).collect();
-    text.trim_ascii_end().lines().map(|line| Line { at: range(line), words: words(line) }).collect()
-}
 
 impl Grammar {
     /// Long inputs are often cut short, as judges show them. So if no counts fit all, the shortest decide.
@@ -118,7 +66,7 @@ impl Grammar {
         let count = Block::Row { id: 0, head: 1, tail: None, letters: None };
         if let Some(rest) = advanced(&start, &count) {
             let cases = |case| vec![count.clone(), Block::Repeat(Times::Counted((0, 0), 0), case)];
-            let forgetful = rest.into_iter().map(|parser| Parser { parsed: Parsed::default(), ..parser });
+            let forgetful = rest.into_iter().map(Parser::forgetful);
             choices.extend(prefixes(&follow(forgetful.collect(), 1)).into_iter().map(cases));
         }
         let is_open = lines.iter().any(|own| own.len() != lines[0].len() || own.len() > MOST_FIXED);
@@ -141,7 +89,7 @@ impl Grammar {
         let lines = lines(text);
         let mut parser = Parser::new(text, &lines);
         self.0.iter().try_for_each(|block| parser.block(block))?;
-        (parser.next == lines.len()).then_some(parser.parsed)
+        parser.finish()
     }
 }
 
@@ -163,8 +111,7 @@ fn advanced<'a>(parsers: &[Parser<'a>], block: &Block) -> Option<Vec<Parser<'a>>
 fn follow(mut parsers: Vec<Parser>, first_id: usize) -> Vec<Block> {
     let (mut blocks, mut counters) = (Vec::new(), Vec::<Slot>::new());
     for id in first_id..first_id + MOST_FIXED {
-        let widths = parsers.iter().filter_map(|parser| Some(parser.lines.get(parser.next)?.words.len()));
-        let widths: Vec<usize> = widths.collect();
+        let widths: Vec<usize> = parsers.iter().filter_map(Parser::next_width).collect();
         let Some(&width) = widths.iter().min() else { break };
         // A number that is 1 in every input counts nothing.
         let exceeds =
@@ -201,76 +148,6 @@ fn follow(mut parsers: Vec<Parser>, first_id: usize) -> Vec<Block> {
         parsers = rest;
     }
     blocks
-}
-
-impl<'a> Parser<'a> {
-    fn new(text: &'a [u8], lines: &'a [Line]) -> Self {
-        Self { text, lines, next: 0, parsed: Parsed::default() }
-    }
-
-    /// The latest word in `slot`, and its value.
-    fn count(&self, slot: Slot) -> Option<(usize, usize)> {
-        let index = self.parsed.words.iter().rposition(|word| word.slot == slot)?;
-        Some((index, self.text[self.parsed.words[index].at.clone()].to_str().ok()?.parse().ok()?))
-    }
-
-    /// The word that counts, and the count, where there is one.
-    fn times(&self, times: Times) -> Option<Option<(usize, usize)>> {
-        let Times::Counted(slot, less) = times else { return Some(None) };
-        let (word, count) = self.count(slot)?;
-        Some(Some((word, count.checked_sub(less)?)))
-    }
-
-    fn note(
-        &mut self,
-        role: (usize, &'static str),
-        count: Option<(usize, usize)>,
-        items: Vec<Range<usize>>,
-    ) -> Option<()> {
-        let fits = count.is_none_or(|(_, count)| count == items.len());
-        fits.then(|| self.parsed.lists.push(List { role, counter: count.map(|(word, _)| word), items }))
-    }
-
-    fn block(&mut self, block: &Block) -> Option<()> {
-        match *block {
-            Block::Row { id, head, tail, letters } => {
-                let words = &self.lines.get(self.next)?.words;
-                self.next += 1;
-                let rest = words.get(head..).filter(|rest| tail.is_some() || rest.is_empty())?;
-                let slot = |at| (id, if at < head { at } else { TAIL });
-                self.parsed.words.extend(
-                    words.iter().zip(0..).map(|(word, at)| Word { slot: slot(at), at: word.clone() }),
-                );
-                if let Some(slot) = letters {
-                    self.note(
-                        (id, ""),
-                        Some(self.count(slot)?),
-                        words[0].clone().map(|at| at..at + 1).collect(),
-                    )?;
-                }
-                tail.map_or(Some(()), |times| self.note((id, " "), self.times(times)?, rest.to_vec()))
-            }
-            Block::Repeat(times, ref inner) => {
-                let (count, mut items) = (self.times(times)?, Vec::new());
-                while self.next < self.lines.len() && count.is_none_or(|(_, count)| items.len() < count) {
-                    let first = self.next;
-                    inner.iter().try_for_each(|block| self.block(block))?;
-                    items.push(self.lines[first].at.start..self.lines.get(self.next.checked_sub(1)?)?.at.end);
-                    if self.next == first {
-                        return None;
-                    }
-                }
-                self.note((first_row(inner) + MOST_FIXED * 2 * inner.len(), "\n"), count, items)
-            }
-        }
-    }
-}
-
-fn first_row(blocks: &[Block]) -> usize {
-    match &blocks[0] {
-        Block::Row { id, .. } => *id,
-        Block::Repeat(_, inner) => first_row(inner),
-    }
 }
 
 #[cfg(test)]

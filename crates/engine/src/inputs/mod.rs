@@ -1,9 +1,11 @@
 //! Small inputs on which a program and a correct one differ.
 
 mod grammar;
+mod parser;
 mod referee;
 mod shape;
 mod shrink;
+mod splicing;
 mod vary;
 
 use anyhow::{Result, ensure};

@@ -3,8 +3,10 @@
 use anyhow::Result;
 use bstr::BString;
 
-use super::grammar::Parsed;
-use super::shape::{Shape, Strictness, number, resized, spliced, written_like};
+use super::grammar::Slot;
+use super::parser::Parsed;
+use super::shape::{Shape, Strictness};
+use super::splicing::{number, resized, spliced, written_like};
 
 /// Says whether an input still fails; `None` once the budget is spent.
 pub type Fails<'a> = dyn FnMut(&BString) -> Result<Option<bool>> + 'a;
@@ -90,7 +92,7 @@ impl Shrinker<'_, '_> {
     }
 
     /// Each is shorter than `word`, or a number nearer to 0.
-    fn simpler(&self, slot: super::grammar::Slot, word: &[u8]) -> Vec<BString> {
+    fn simpler(&self, slot: Slot, word: &[u8]) -> Vec<BString> {
         let Some(values) = self.shape.slots.get(&slot) else { return Vec::new() };
         let (Some(range), Some(value)) = (&values.range, number(word)) else {
             let is_free = !values.is_closed() && word.iter().all(u8::is_ascii_alphanumeric) && word.len() > 1;

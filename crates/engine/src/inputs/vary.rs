@@ -5,8 +5,9 @@ use faultlens_core::Input;
 use faultlens_model::random::Random;
 use rustc_hash::FxHashSet;
 
-use super::grammar::Parsed;
-use super::shape::{Shape, Strictness, Values, number, resized, spliced, written_like};
+use super::parser::Parsed;
+use super::shape::{Shape, Strictness, Values};
+use super::splicing::{number, resized, spliced, written_like};
 
 /// Larger inputs are varied only if there are no others.
 const SMALL: usize = 2000;

@@ -9,7 +9,7 @@ use faultlens_engine::{self as engine, Observations, Options, Progress, Suite};
 use serde::{Deserialize, Serialize};
 
 use super::Submission;
-use crate::report::wording::same_line;
+use crate::report::remarks::same_line;
 
 const MOST_SPOTS: usize = 3;
 const MOST_STEPS: usize = 8;

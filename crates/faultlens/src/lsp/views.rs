@@ -9,7 +9,8 @@ use lsp_types::{
 };
 
 use super::positions;
-use crate::report::wording::{self, Kind, Remark};
+use crate::report::remarks::{self, Kind, Remark};
+use crate::report::wording;
 
 /// One file's share of one diagnosis.
 pub struct View<'a> {
@@ -26,7 +27,7 @@ impl View<'_> {
     }
 
     fn remarks(&self) -> impl Iterator<Item = Remark<'_>> {
-        wording::remarks(self.diagnosis).into_iter().filter(|remark| remark.place.span.file == self.file)
+        remarks::remarks(self.diagnosis).into_iter().filter(|remark| remark.place.span.file == self.file)
     }
 
     pub fn diagnostics(&self) -> Vec<Diagnostic> {
@@ -35,7 +36,7 @@ impl View<'_> {
 
     fn diagnostic(&self, remark: &Remark) -> Diagnostic {
         let is_error = remark.is_likely && remark.kind != Kind::DoubtfulWord;
-        let failure = wording::main_failure(self.diagnosis).map(|(_, failure)| failure);
+        let failure = remarks::main_failure(self.diagnosis).map(|(_, failure)| failure);
         let steps = failure.into_iter().flat_map(|failure| failure.stack.iter().chain(&failure.chain));
         let related = steps.map(|step| DiagnosticRelatedInformation {
             location: Location::new(
@@ -61,12 +62,12 @@ impl View<'_> {
         let ranked = || {
             let suspect = diagnosis.ranking.iter().find(|suspect| is_here(&suspect.place))?;
             let is_worth_telling = !diagnosis.tests.is_empty() && !suspect.reasons.is_empty();
-            is_worth_telling.then(|| wording::guess(diagnosis, suspect, false))
+            is_worth_telling.then(|| remarks::guess(diagnosis, suspect, false))
         };
         let remark = self.remarks().find(|remark| is_here(remark.place)).or_else(ranked)?;
         let mut lines = vec![format!("faultlens: {}", remark.title)];
         lines.extend(remark.reasons.iter().map(|reason| format!("- {reason}")));
-        if let Some((test, failure)) = wording::main_failure(diagnosis) {
+        if let Some((test, failure)) = remarks::main_failure(diagnosis) {
             let mut line = format!("test {}: {}", test.name, wording::verdict(test.verdict));
             if let Some(difference) = &failure.difference {
                 let [expected, actual] = [&difference.expected, &difference.actual]

@@ -1,6 +1,7 @@
 //! A diagnosis in each output format. Every renderer is a pure function.
 
 pub mod html;
+pub mod remarks;
 #[cfg(test)]
 mod samples;
 pub mod sarif;

@@ -7,8 +7,8 @@ use faultlens_core::{Change, Place};
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use serde_json::{Value, json};
 
-use super::wording::{self, Kind, Remark};
-use super::{Report, Sources};
+use super::remarks::{self, Kind, Remark};
+use super::{Report, Sources, wording};
 
 const SCHEMA: &str =
     "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json";
@@ -44,7 +44,7 @@ fn results(report: &Report) -> Vec<Value> {
     let sources = Sources::new(report.program);
     let mut seen: HashMap<u64, u32> = HashMap::new();
     let mut results = Vec::new();
-    for remark in wording::remarks(diagnosis) {
+    for remark in remarks::remarks(diagnosis) {
         let hash = fingerprint(&sources, &remark);
         let occurrence = seen.entry(hash).and_modify(|count| *count += 1).or_insert(1);
         let mut result = json!({
@@ -59,7 +59,7 @@ fn results(report: &Report) -> Vec<Value> {
         }
         // A fix is confirmed only as a whole, so every result that it bears on carries all of it.
         let is_mended =
-            |changes: &[Change]| changes.iter().any(|c| wording::same_line(&c.place, remark.place));
+            |changes: &[Change]| changes.iter().any(|c| remarks::same_line(&c.place, remark.place));
         if let Some(whole) =
             diagnosis.fix.as_ref().filter(|fix| results.is_empty() || is_mended(&fix.changes))
         {
@@ -90,7 +90,7 @@ fn results(report: &Report) -> Vec<Value> {
 
 /// The chain of values, in the order in which it happened.
 fn code_flow(report: &Report) -> Option<Value> {
-    let (test, failure) = wording::main_failure(report.diagnosis).filter(|(_, f)| !f.chain.is_empty())?;
+    let (test, failure) = remarks::main_failure(report.diagnosis).filter(|(_, f)| !f.chain.is_empty())?;
     let steps = failure.chain.iter().rev().map(|step| {
         json!({"location": {"physicalLocation": physical(&step.place), "message": message(&step.message)}})
     });

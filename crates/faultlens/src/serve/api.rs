@@ -23,7 +23,7 @@ use utoipa_axum::routes;
 use super::companion::Problem;
 use super::messages::{CheckRequest, Info, LanguageInfo, LocateEvent, LocateRequest, Project, SaveRequest};
 use super::refusal::Refusal;
-use super::{Server, body, work};
+use super::{Server, body, editing, work};
 use crate::report::wording;
 
 pub type Shared = State<Arc<Server>>;
@@ -154,7 +154,7 @@ async fn info(State(server): Shared) -> Answer<Info> {
 #[utoipa::path(get, path = "/api/projects/{id}", params(("id" = String, Path, description = "Percent-encoded")),
     responses((status = OK, description = "The project", body = Project), Refusals))]
 async fn project(State(server): Shared, Path(id): Path<String>) -> Answer<Project> {
-    server.errands.join()?.run(move |_| work::project(&server, id)).await.map(Json)
+    server.errands.join()?.run(move |_| editing::project(&server, id)).await.map(Json)
 }
 
 /// Write a program in the served folder
@@ -163,8 +163,9 @@ async fn project(State(server): Shared, Path(id): Path<String>) -> Answer<Projec
     responses((status = OK, description = "The project as it now is", body = Project), Refusals))]
 async fn save(State(server): Shared, Path(id): Path<String>, request: Request) -> Answer<Project> {
     let (place, request) = body::admit(&server.errands, request, server.most_body_bytes).await?;
-    let save =
-        move |server: &Server| work::save(server, &id, &request).and_then(|()| work::project(server, id));
+    let save = move |server: &Server| {
+        editing::save(server, &id, &request).and_then(|()| editing::project(server, id))
+    };
     place.run(move |_| save(&server)).await.map(Json)
 }
 

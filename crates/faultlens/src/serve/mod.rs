@@ -3,6 +3,7 @@
 mod api;
 mod body;
 mod companion;
+mod editing;
 mod guard;
 pub mod judge;
 mod merge;
@@ -10,6 +11,7 @@ mod messages;
 mod projects;
 mod queue;
 mod refusal;
+mod requests;
 mod work;
 
 use std::net::TcpListener;

@@ -6,6 +6,8 @@ use axum::response::{IntoResponse, Response};
 use serde::Serialize;
 use utoipa::ToSchema;
 
+pub type Result<T> = std::result::Result<T, Refusal>;
+
 #[derive(Debug, Serialize, ToSchema)]
 pub struct Refusal {
     #[serde(skip)]

@@ -4,7 +4,7 @@ use faultlens_core::{Diagnosis, Difference, Failure, TestResult};
 use unicode_width::UnicodeWidthStr;
 
 use super::steps;
-use crate::report::wording;
+use crate::report::{remarks, wording};
 use crate::terminal::{BOLD, DIM, RED, visible};
 
 const MOST_TESTS: usize = 3;
@@ -14,7 +14,7 @@ const MOST_INPUT_COLUMNS: usize = 100;
 
 /// One test for each way of failing, given or made up, then the names of the rest.
 pub fn failures(diagnosis: &Diagnosis) -> Vec<String> {
-    let mut shown: Vec<(&TestResult, &Failure)> = wording::main_failure(diagnosis).into_iter().collect();
+    let mut shown: Vec<(&TestResult, &Failure)> = remarks::main_failure(diagnosis).into_iter().collect();
     for test in &diagnosis.tests {
         let is_new = shown.iter().all(|(old, _)| (old.verdict, old.made_up) != (test.verdict, test.made_up));
         let has_room = shown.len() < MOST_TESTS || test.made_up;

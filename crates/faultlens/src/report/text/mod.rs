@@ -7,8 +7,8 @@ mod snippet;
 use faultlens_core::{Diagnosis, Finding, Place, Severity};
 use unicode_width::UnicodeWidthStr;
 
-use super::wording::{self, Kind, Remark};
-use super::{Report, Sources};
+use super::remarks::{self, Kind, Remark};
+use super::{Report, Sources, wording};
 use crate::terminal::{BOLD, DIM, GREEN, RED, YELLOW, visible, visible_lines};
 
 /// Later compile errors mostly follow from the first.
@@ -20,7 +20,7 @@ const MOST_STEPS: usize = 8;
 pub fn text(report: &Report) -> String {
     let diagnosis = report.diagnosis;
     let sources = Sources::new(report.program);
-    let remarks = wording::remarks(diagnosis);
+    let remarks = remarks::remarks(diagnosis);
     let shown = if diagnosis.faults.len() > 1 { remarks.len() } else { remarks.len().min(MOST_REMARKS) };
 
     let mut paragraphs = vec![headline(report)];
@@ -74,7 +74,7 @@ fn steps(steps: &[Finding]) -> Vec<String> {
 
 fn chain(diagnosis: &Diagnosis) -> Option<String> {
     let (test, failure) =
-        wording::main_failure(diagnosis).filter(|(_, failure)| !failure.chain.is_empty())?;
+        remarks::main_failure(diagnosis).filter(|(_, failure)| !failure.chain.is_empty())?;
     let title = format!("{BOLD}how {} went wrong,{BOLD:#} from the end backwards:", failure::name(test));
     Some(format!("{title}\n  {}", steps(&failure.chain).join("\n  ")))
 }
@@ -84,7 +84,7 @@ fn alternatives(diagnosis: &Diagnosis, told: &[Remark]) -> Option<String> {
     let others: Vec<String> = diagnosis
         .ranking
         .iter()
-        .filter(|suspect| !told.iter().any(|remark| wording::same_line(remark.place, &suspect.place)))
+        .filter(|suspect| !told.iter().any(|remark| remarks::same_line(remark.place, &suspect.place)))
         .filter(|suspect| suspect.score >= least)
         .take(MOST_ALTERNATIVES)
         .map(|suspect| format!("{} ({})", location(&suspect.place), wording::score(diagnosis, suspect.score)))

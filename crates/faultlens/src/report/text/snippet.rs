@@ -3,7 +3,7 @@
 use annotate_snippets::{AnnotationKind, Level, Origin, Renderer, Snippet};
 
 use crate::report::Sources;
-use crate::report::wording::Remark;
+use crate::report::remarks::Remark;
 use crate::terminal::visible;
 
 const MOST_REASONS: usize = 4;

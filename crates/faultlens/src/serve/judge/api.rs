@@ -11,14 +11,14 @@ use utoipa::ToSchema;
 use utoipa_axum::router::OpenApiRouter;
 use utoipa_axum::routes;
 
-use super::super::api::{Answer, Refusals, Shared};
-use super::super::messages::SourceText;
-use super::super::refusal::Refusal;
-use super::super::{Server, body, work};
 use super::problem::{Problem, ProblemRequest};
 use super::task::{Ending, Task};
 use super::{Progress, is_id, no_such, unavailable};
 use crate::assess::Feedback;
+use crate::serve::api::{Answer, Refusals, Shared};
+use crate::serve::messages::SourceText;
+use crate::serve::refusal::Refusal;
+use crate::serve::{Server, body, requests};
 
 #[derive(Serialize, ToSchema)]
 struct Registered {
@@ -105,7 +105,7 @@ async fn submit(
 ) -> Result<(StatusCode, Json<SubmissionStatus>), Refusal> {
     let (_place, request): (_, SubmissionRequest) =
         body::admit(&server.intake, request, server.most_body_bytes).await?;
-    let (problem, files) = (request.problem, work::files(request.files, None)?.files);
+    let (problem, files) = (request.problem, requests::files(request.files, None)?.files);
     if files.iter().all(|file| faultlens_lang::language_of(file.path.as_ref()).is_none()) {
         return Err(Refusal::invalid("no file is in a known language, going by its extension"));
     }

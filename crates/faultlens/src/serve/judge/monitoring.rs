@@ -10,8 +10,8 @@ use axum::routing::get;
 use axum::{Json, Router};
 use serde_json::{Value, json};
 
-use super::super::refusal::Refusal;
 use super::{Service, unavailable};
+use crate::serve::refusal::Refusal;
 use crate::terminal::interrupt;
 
 #[derive(Default)]

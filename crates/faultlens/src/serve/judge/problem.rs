@@ -5,11 +5,11 @@ use faultlens_engine::{Options, Suite};
 use serde::Deserialize;
 use utoipa::ToSchema;
 
-use super::super::messages::{SourceText, TestRequest};
-use super::super::refusal::Refusal;
-use super::super::work;
 use super::Service;
 use crate::assess::{Level, Policy, Submission};
+use crate::serve::messages::{SourceText, TestRequest};
+use crate::serve::refusal::Refusal;
+use crate::serve::requests;
 
 #[derive(Deserialize, ToSchema)]
 #[serde(deny_unknown_fields)]
@@ -55,7 +55,7 @@ impl Problem {
     pub fn parse(definition: &str, service: &Service) -> Result<Self, Refusal> {
         let request: ProblemRequest =
             serde_json::from_str(definition).map_err(|error| Refusal::invalid(error.to_string()))?;
-        let mut suite = Suite { tests: work::tests(request.tests, Vec::new())?, ..Suite::default() };
+        let mut suite = Suite { tests: requests::tests(request.tests, Vec::new())?, ..Suite::default() };
         if let Some(test) = suite.tests.iter().find(|test| test.expected.is_none()) {
             return Err(Refusal::invalid(format!("test {} has no `expected`", test.name)));
         }
@@ -68,13 +68,13 @@ impl Problem {
         let policy = Policy::new(&suite, level, points, &request.public.unwrap_or_default(), &weights)?;
 
         let supplied = request.supplied.filter(|files| !files.is_empty());
-        let supplied = supplied.map(|files| work::files(files, None)).transpose()?.map(|it| it.files);
+        let supplied = supplied.map(|files| requests::files(files, None)).transpose()?.map(|it| it.files);
         let supplied = supplied.unwrap_or_default();
         let mut options = service.options.clone();
-        work::set_limits(&mut options, request.time_limit_ms, request.memory_limit_mb)?;
+        requests::set_limits(&mut options, request.time_limit_ms, request.memory_limit_mb)?;
         options.ignore_exit_code = request.ignore_exit_code.unwrap_or(options.ignore_exit_code);
         for reference in request.references.into_iter().flatten() {
-            options.references.push(submission(work::files(vec![reference], None)?, &supplied)?.program);
+            options.references.push(submission(requests::files(vec![reference], None)?, &supplied)?.program);
         }
         Ok(Self { suite, options, policy, supplied })
     }

@@ -8,13 +8,13 @@ use faultlens_core::{Diagnosis, End, Input, Program, SourceFile};
 use faultlens_engine::{Judge, Progress, Suite, Test};
 use serde::{Deserialize, Serialize};
 
-use super::super::refusal::Refusal;
-use super::super::work;
 use super::Service;
 use super::problem::{Problem, submission};
 use crate::assess::{Explanation, Feedback, Level, Marks, Policy, TestMark, is_in};
 use crate::panics::contained;
 use crate::quiet::Quiet;
+use crate::serve::refusal::Refusal;
+use crate::serve::requests;
 use crate::terminal;
 
 /// Past this, the result has its verdict and its mark, and no diagnosis.
@@ -71,7 +71,7 @@ impl Single {
         let mut suite = Suite { tests: vec![test], ..Suite::default() };
         service.float_tolerance.map(|tolerance| suite.set_tolerance(tolerance)).transpose()?;
         let mut options = service.options.clone();
-        work::set_limits(&mut options, self.time_limit_ms, self.memory_limit_mb)?;
+        requests::set_limits(&mut options, self.time_limit_ms, self.memory_limit_mb)?;
         let policy = Policy::new(&suite, Level::default(), Policy::USUAL_POINTS, &[], &[])?;
         Ok((Problem { suite, options, policy, supplied: Vec::new() }, vec![self.file]))
     }

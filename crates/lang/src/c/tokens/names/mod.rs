@@ -3,6 +3,9 @@
 //! This follows brackets and declarations loosely, with no syntax tree, so a mistake on one line
 //! changes few words on the others.
 
+mod frames;
+mod scope;
+
 use faultlens_core::Program;
 use rustc_hash::FxHashMap;
 
@@ -10,6 +13,7 @@ use super::lexer::END_OF_DIRECTIVE;
 use super::library::{self, Holding};
 use crate::c::Dialect;
 use crate::tokens::{Binding, Token, TokenKind, UNDECLARED};
+use frames::{Base, Bracket, Frame};
 
 /// A sort of name, and how many numbers it has before they repeat.
 type Sort = (&'static str, usize);
@@ -19,45 +23,6 @@ const PROCEDURE: Sort = ("procedure", 4);
 const CONSTANT: Sort = ("constant", 6);
 const TYPE: Sort = ("type", 2);
 const FIELD: Sort = ("field", 6);
-
-#[derive(Clone, Copy, PartialEq, Eq)]
-enum Base {
-    Int,
-    Long,
-    Char,
-    Float,
-    Double,
-    Void,
-    Other,
-}
-
-#[derive(Clone, Copy, Default, PartialEq, Eq)]
-enum Bracket {
-    #[default]
-    Block,
-    Fields,
-    Enumerators,
-    Parameters,
-    ForClauses,
-    Other,
-}
-
-/// What is known inside one pair of brackets.
-#[derive(Default)]
-struct Frame {
-    bracket: Bracket,
-    /// How many names were in scope when it opened.
-    mark: usize,
-    /// The same for parameters and loop variables, which end with the statement after their brackets.
-    statement_mark: Option<usize>,
-    /// The type of the declaration under way.
-    base: Option<Base>,
-    expects_name: bool,
-    is_pointer: bool,
-    /// Whether the type is one of C++'s containers.
-    holds_many: bool,
-    is_typedef: bool,
-}
 
 struct Resolver<'a> {
     dialect: Dialect,
@@ -132,26 +97,6 @@ impl<'a> Resolver<'a> {
         self.program.text(self.tokens[index].span)
     }
 
-    fn declaration(&self, index: usize) -> Option<usize> {
-        self.declared.get(self.text(index))?.last().copied()
-    }
-
-    fn look_up(&mut self, index: usize) {
-        if let Some(declaration) = self.declaration(index) {
-            self.tokens[index].word = self.tokens[declaration].word.clone();
-        } else if let Some(&member) = self.fields.get(self.text(index)).filter(|_| self.is_cpp()) {
-            self.tokens[index].word = self.tokens[member].word.clone();
-        } else {
-            self.look_up_in_library(index);
-        }
-    }
-
-    fn look_up_in_library(&mut self, index: usize) {
-        if let Some((name, _)) = library::find(self.dialect, self.text(index)) {
-            (self.tokens[index].word, self.tokens[index].kind) = (name.into(), TokenKind::Library);
-        }
-    }
-
     fn is_cpp(&self) -> bool {
         self.dialect == Dialect::Cpp
     }
@@ -190,47 +135,6 @@ impl<'a> Resolver<'a> {
         // In a cast, a construction or `string::npos`, no name follows.
         self.frame.expects_name = !matches!(self.word(end), "(" | "{" | "::");
         end
-    }
-
-    fn number(&mut self, index: usize, (sort, numbers): Sort) {
-        let count = self.counts.entry(sort).or_default();
-        self.tokens[index].word = format!("{sort}{}", *count % numbers).into();
-        *count += 1;
-        self.bindings.push(Binding { token: index, end: usize::MAX });
-    }
-
-    fn declare(&mut self, index: usize, sort: Sort) {
-        if self.text(index) == b"main" {
-            return (self.tokens[index].word, self.tokens[index].kind) = ("main".into(), TokenKind::Library);
-        }
-        if is_callable(sort.0)
-            && self.declaration(index).is_some_and(|earlier| is_callable(self.word(earlier)))
-        {
-            return self.look_up(index);
-        }
-        self.scope.push((self.bindings.len(), sort));
-        self.number(index, sort);
-        self.declared.entry(self.text(index)).or_default().push(index);
-    }
-
-    fn field(&mut self, index: usize) {
-        match self.fields.get(self.text(index)) {
-            Some(&first) => self.tokens[index].word = self.tokens[first].word.clone(),
-            None if self.frame.bracket == Bracket::Fields => {
-                self.fields.insert(self.text(index), index);
-                self.number(index, FIELD);
-            }
-            None if self.is_cpp() => self.look_up_in_library(index),
-            None => {}
-        }
-    }
-
-    fn leave_scope(&mut self, mark: usize, index: usize) {
-        for (binding, (sort, _)) in self.scope.split_off(mark.min(self.scope.len())) {
-            self.bindings[binding].end = index;
-            self.declared.entry(self.text(self.bindings[binding].token)).or_default().pop();
-            *self.counts.entry(sort).or_default() -= 1;
-        }
     }
 
     fn name_in_directive(&mut self, start: usize, index: usize) {
@@ -316,120 +220,5 @@ impl<'a> Resolver<'a> {
             (_, Base::Void | Base::Other) => ("record", 3),
         };
         self.declare(index, sort);
-    }
-
-    fn start_declaration(&mut self, base: Base) {
-        let frame = &mut self.frame;
-        // In `long int` and `short int`, the first word says more.
-        if !(frame.expects_name && frame.base.is_some() && base == Base::Int) {
-            frame.base = Some(base);
-        }
-        (frame.expects_name, frame.is_pointer, frame.holds_many) = (true, false, false);
-    }
-
-    fn keyword(&mut self, index: usize) {
-        match self.word(index) {
-            "int" | "short" | "signed" | "unsigned" | "_Bool" | "bool" => self.start_declaration(Base::Int),
-            "long" => self.start_declaration(Base::Long),
-            "char" => self.start_declaration(Base::Char),
-            "float" => self.start_declaration(Base::Float),
-            "double" => self.start_declaration(Base::Double),
-            "void" => self.start_declaration(Base::Void),
-            "struct" | "union" | "enum" => self.start_declaration(Base::Other),
-            "class" => self.start_declaration(Base::Other),
-            "auto" if self.is_cpp() => self.start_declaration(Base::Other),
-            "typedef" => self.frame.is_typedef = true,
-            "if" | "for" | "while" | "do" | "switch" | "return" => self.end_declaration(),
-            _ => {}
-        }
-    }
-
-    fn end_declaration(&mut self) {
-        (self.frame.base, self.frame.expects_name, self.frame.is_typedef) = (None, false, false);
-    }
-
-    fn end_statement(&mut self, index: usize) {
-        self.end_declaration();
-        if self.word(index + 1) != "else"
-            && let Some(mark) = self.frame.statement_mark.take()
-        {
-            self.leave_scope(mark, index + 1);
-        }
-    }
-
-    fn open(&mut self, bracket: Bracket) {
-        let frame = Frame {
-            bracket,
-            mark: self.scope.len(),
-            expects_name: bracket == Bracket::Enumerators,
-            ..Frame::default()
-        };
-        self.outer.push(std::mem::replace(&mut self.frame, frame));
-    }
-
-    fn in_parentheses(&self) -> bool {
-        matches!(self.frame.bracket, Bracket::Parameters | Bracket::ForClauses | Bracket::Other)
-    }
-
-    fn close(&mut self, index: usize) {
-        let Some(outer) = self.outer.pop() else { return };
-        let closed = std::mem::replace(&mut self.frame, outer);
-        match closed.bracket {
-            Bracket::Parameters | Bracket::ForClauses if self.scope.len() > closed.mark => {
-                self.frame.statement_mark.get_or_insert(closed.mark);
-            }
-            Bracket::Block => {
-                self.leave_scope(closed.mark, index + 1);
-                if !matches!(self.word(index + 1), "," | ";") {
-                    self.end_statement(index);
-                }
-            }
-            _ => {}
-        }
-    }
-
-    fn symbol(&mut self, index: usize) {
-        let word = self.tokens[index].word.clone();
-        // These cannot stand in parentheses, so any still open were left open by mistake.
-        while self.in_parentheses()
-            && (matches!(&*word, "{" | "}") || (word == ";" && self.frame.bracket != Bracket::ForClauses))
-        {
-            self.close(index);
-        }
-        let before = self.word_before(index, 1);
-        let is_named = before == "<tag>" || self.is_cpp() && before.starts_with(TYPE.0);
-        match &*word {
-            "{" => self.open(match if is_named { self.word_before(index, 2) } else { before } {
-                "struct" | "union" | "class" => Bracket::Fields,
-                "enum" => Bracket::Enumerators,
-                _ => Bracket::Block,
-            }),
-            "(" if before == "for" => self.open(Bracket::ForClauses),
-            "(" if self.frame.expects_name => {
-                let (base, is_typedef) = (self.frame.base, self.frame.is_typedef);
-                self.frame.expects_name = false;
-                self.open(Bracket::Other);
-                (self.frame.base, self.frame.is_typedef, self.frame.expects_name) = (base, is_typedef, true);
-            }
-            "(" => self.open(Bracket::Parameters),
-            // In `auto [a, b]`, each is a new name.
-            "[" if self.is_cpp() && self.frame.expects_name => {
-                self.open(Bracket::Other);
-                self.start_declaration(Base::Int);
-            }
-            "[" => self.open(Bracket::Other),
-            ")" | "]" if !self.in_parentheses() => {}
-            ")" | "]" | "}" => self.close(index),
-            ";" => self.end_statement(index),
-            "," if self.frame.bracket == Bracket::Parameters => self.end_declaration(),
-            "," => {
-                self.frame.expects_name =
-                    self.frame.base.is_some() || self.frame.bracket == Bracket::Enumerators;
-                self.frame.is_pointer = false;
-            }
-            "*" => self.frame.is_pointer = true,
-            "&" | "&&" | "::" if self.is_cpp() => {}
-            _ => self.frame.expects_name = false,
-        }
     }
 }
