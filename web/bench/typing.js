@@ -2,11 +2,10 @@
 // Statements are typed into the middle of a program, so most keys leave a compile error.
 // The time is to the first diagnostics for the new text; a repair for an error follows them.
 
-import { spawn } from "node:child_process";
-import { EventEmitter, once } from "node:events";
-import { pathToFileURL } from "node:url";
-import { FAULTLENS, folderWith, launchBrowser, serve } from "../test/support.js";
+import { once } from "node:events";
+import { folderWith, launchBrowser, serve } from "../test/support.js";
 import { cpuMilliseconds, milliseconds, quantile } from "./figures.js";
+import { openInLanguageServer } from "./language-server.js";
 
 const TYPED = "total += size * 3; total--; size = total;";
 const LINES_A_FUNCTION = 10;
@@ -34,29 +33,8 @@ function program(lines) {
 }
 
 async function inLanguageServer([before, after]) {
-  const child = spawn(FAULTLENS, ["lsp"], { stdio: ["pipe", "pipe", "inherit"] });
-  const send = (message) => {
-    const body = JSON.stringify({ jsonrpc: "2.0", ...message });
-    child.stdin.write(`Content-Length: ${Buffer.byteLength(body)}\r\n\r\n${body}`);
-  };
-  const published = new EventEmitter();
-  let unread = "";
-  child.stdout.setEncoding("latin1").on("data", (chunk) => {
-    unread += chunk;
-    for (;;) {
-      const [head, length] = unread.match(/^Content-Length: (\d+)\r\n\r\n/) ?? [];
-      if (!head || unread.length < head.length + Number(length)) return;
-      const { params } = JSON.parse(unread.slice(head.length, head.length + Number(length)));
-      unread = unread.slice(head.length + Number(length));
-      published.emit(`version ${params?.version}`);
-    }
-  });
-  const uri = pathToFileURL(`${folderWith({ "main.c": before + after })}/main.c`).href;
-  send({ id: 1, method: "initialize", params: { capabilities: {} } });
-  send({ method: "initialized", params: {} });
-  const textDocument = { uri, languageId: "c", version: 0, text: before + after };
-  send({ method: "textDocument/didOpen", params: { textDocument } });
-  await once(published, "version 0");
+  const path = `${folderWith({ "main.c": before + after })}/main.c`;
+  const { child, send, events, uri } = await openInLanguageServer(path, before + after);
   const cpuBefore = cpuMilliseconds(child.pid);
   const times = [];
   for (let version = 1; version <= TYPED.length; version++) {
@@ -64,7 +42,7 @@ async function inLanguageServer([before, after]) {
     const params = { textDocument: { uri, version }, contentChanges };
     const key = () => {
       send({ method: "textDocument/didChange", params });
-      return once(published, `version ${version}`);
+      return once(events, `version ${version}`);
     };
     times.push(await milliseconds(key));
   }
