@@ -7,6 +7,7 @@ mod confirm;
 mod distance;
 mod experiments;
 mod explore;
+mod heavy;
 mod judging;
 mod laboratory;
 mod polish;
@@ -87,7 +88,10 @@ pub fn search(
         spent: 0,
         budget,
     };
-    let mut findings = explore::explore(&mut laboratory)?;
+    let mut findings = match heavy::lightest_failure(&laboratory, verdicts, probed) {
+        Some(test) => heavy::search(judge, verdicts, &mut laboratory, test)?,
+        None => explore::explore(&mut laboratory)?,
+    };
     judging::weigh(&mut laboratory, &mut findings.repairs)?;
 
     progress.event(Event::Stage { name: "confirming", total: None });

@@ -93,7 +93,10 @@ impl Standing {
             helped,
             steps,
         };
-        standing.focus = standing.likeliest_sites();
+        let marks = if standing.failing().is_empty() { &standing.marks } else { standing.failing() };
+        let ran: Vec<bool> =
+            (0..standing.outline.sites.len()).map(|site| marks.iter().any(|mark| mark.ran[site])).collect();
+        standing.focus_on(MOST_IN_FOCUS, |site| ran[site]);
         Ok(Some(standing))
     }
 
@@ -101,15 +104,15 @@ impl Standing {
         &self.marks[..self.marks.partition_point(|mark| mark.distance > 0.0)]
     }
 
-    fn likeliest_sites(&self) -> Vec<Span> {
-        let marks = if self.failing().is_empty() { &self.marks } else { self.failing() };
+    /// On the `most` likeliest of the sites that `has_run`, or that never run.
+    pub fn focus_on(&mut self, most: usize, has_run: impl Fn(usize) -> bool) {
         let mut sites: Vec<usize> = (0..self.outline.sites.len())
-            .filter(|&site| !self.outline.sites[site].kind.runs() || marks.iter().any(|mark| mark.ran[site]))
+            .filter(|&site| !self.outline.sites[site].kind.runs() || has_run(site))
             .collect();
         sites.sort_by(|&a, &b| self.suspicion[b].total_cmp(&self.suspicion[a]));
-        sites.truncate(MOST_IN_FOCUS);
+        sites.truncate(most);
         sites.sort_unstable();
-        sites.into_iter().map(|site| self.outline.sites[site].span).collect()
+        self.focus = sites.into_iter().map(|site| self.outline.sites[site].span).collect();
     }
 
     /// What to add to the cost of `edit` to try the likeliest places first.

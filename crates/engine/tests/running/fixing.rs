@@ -118,3 +118,11 @@ fn with_no_expected_output_nothing_is_confirmed() {
         diagnosed_with(&program, vec![Test { expected: None, ..test("", "") }], Options::default());
     assert_eq!((diagnosis.fix, diagnosis.ranking[0].place.line), (None, crate::line_of(&program, "*p = 1")));
 }
+
+#[test]
+fn a_fault_that_only_a_very_long_test_shows_is_mended() {
+    let program = program(
+        "int n;\nint sum = 0;\nscanf(\"%d\", &n);\nfor (int i = 0; i < n; i++)\nsum += 100;\nprintf(\"%d\", sum);",
+    );
+    assert!(fixed(&program, &[("0", "0"), ("7", "700"), ("40000000", "4000000000")]).contains("longlongsum"));
+}
