@@ -37,7 +37,7 @@ pub use edits::{Clues, Edits, GAP, Hole, Piece, Term};
 pub use marks::{Mark, marks_of};
 pub use mending::{CALLED_FOR, Mend, Mending, respelling, spelling_distance};
 pub use probing::{Costs, Fate, Flow, Legend, Place, Probed, Probing, Switched, Variable, Variant};
-pub use projects::{Projects, Runner, Tools, Workplace};
+pub use projects::{Assembler, Inventory, Projects, Runner, Tools, Workplace};
 pub use recipe::Recipe;
 pub use simulator::{Flip, Luck, SIMULATOR_STACK, Sample, Setting, Simulation, Simulator};
 pub use tokens::{Binding, Token, TokenKind, TokenList, Tokens, UNDECLARED};

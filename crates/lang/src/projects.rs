@@ -22,11 +22,20 @@ pub struct Workplace<'a> {
     pub tools: PathBuf,
     /// The program's first file, in the copy.
     pub first_file: PathBuf,
+    /// Where an [`Assembler`] puts what it makes of this copy.
+    pub built: PathBuf,
+    /// The bytes that one test may use.
+    pub memory: u64,
 }
 
 pub trait Projects: Sync {
     /// Whether a file of this name is a part of the program.
     fn is_source(&self, path: &Path) -> bool;
+
+    /// Whether a file with this text is test code, whatever its name.
+    fn holds_tests(&self, _text: &[u8]) -> bool {
+        false
+    }
 
     /// The compiler or interpreter that the project at `root` keeps for itself.
     fn toolchain(&self, _root: &Path) -> Option<PathBuf> {
@@ -66,4 +75,34 @@ pub trait Runner {
     fn arguments(&self, command: &[String]) -> Option<Vec<String>>;
 
     fn launch(&self, workplace: &Workplace, arguments: &[String]) -> Launch;
+
+    /// What compiles the project, in a language whose builds cannot be made to take probes.
+    fn assembler(&self) -> Option<&dyn Assembler> {
+        None
+    }
+}
+
+/// A project as its own build has left it.
+pub struct Inventory<'a> {
+    pub original: &'a Path,
+    /// A copy with no probes, which stays as long as any other.
+    pub plain: &'a Path,
+    /// All of that copy's files, from its root.
+    pub files: &'a [PathBuf],
+    /// What [`Runner::arguments`] made of the test command.
+    pub arguments: &'a [String],
+    pub is_test_code: &'a dyn Fn(&Path) -> bool,
+    /// What a shell command prints in that copy.
+    pub ask: &'a dyn Fn(&str) -> Option<String>,
+}
+
+/// Compiles each copy of a project in one resident compiler.
+pub trait Assembler: Sync {
+    /// The words that end every request; or what stands in the way, for the user.
+    fn layout(&self, inventory: &Inventory) -> Result<Vec<String>, String>;
+
+    fn resident(&self, compiler: &Path, runtime: &Path) -> Launch;
+
+    /// The first words of a request to compile one copy: with no variant, plainly.
+    fn request(&self, workplace: &Workplace, plain: &Path, variant: Option<Variant>) -> Vec<String>;
 }

@@ -115,6 +115,16 @@ pub trait Toolchain {
     /// Arguments that compile the program, best first. A later list is for a compiler that refuses the earlier.
     fn arguments(&self, setup: &Setup, goal: Goal) -> Vec<Vec<String>>;
 
+    /// Arguments that start a compiler which stays, and does for each list of arguments what a new one would.
+    fn resident(&self, _setup: &Setup) -> Option<Vec<String>> {
+        None
+    }
+
+    /// Why a program that compiles still cannot be run.
+    fn why_unrunnable(&self, _program: &Program) -> Option<&'static str> {
+        None
+    }
+
     /// How to start what was built in the folder `built`.
     fn launch(&self, _setup: &Setup, built: &Path) -> Launch {
         Launch::executable(built)

@@ -1,7 +1,7 @@
 //! Builds a program from its text in memory, in a scratch folder.
 
 use std::path::{Component, Path, PathBuf};
-use std::sync::Arc;
+use std::sync::{Arc, Mutex, PoisonError};
 use std::time::Duration;
 
 use anyhow::{Context, Result, anyhow};
@@ -11,6 +11,7 @@ use faultlens_lang::{Goal, Language, Launch, Needs, ResolvedFlags, Setup};
 use faultlens_sandbox::{Command, End, Finished, Limits, Scratch};
 
 use super::installed::Installed;
+use super::resident::{Resident, move_all};
 use super::{excerpt, library, run_confined};
 use crate::files::normalised;
 use crate::project::Tree;
@@ -33,6 +34,8 @@ pub struct Compiler {
     needs: Needs,
     /// The bytes that one run may use.
     pub(super) memory: u64,
+    /// Those that are idle, each with its working folder.
+    residents: Arc<Mutex<Vec<(Resident, Scratch)>>>,
 }
 
 #[derive(Debug)]
@@ -83,7 +86,7 @@ impl Compiler {
         let mut needs = language.needs(&installed.path);
         needs.readable.retain(|path| path.exists());
         let (flags, memory) = (language.resolve_flags(&options.compiler_flags), Limits::default().memory);
-        Ok(Self { language, installed, flags, needs, memory })
+        Ok(Self { language, installed, flags, needs, memory, residents: Arc::default() })
     }
 
     /// None if no compiler was named and none is installed.
@@ -117,6 +120,10 @@ impl Compiler {
                 let Attempt { folder, finished, mut messages } = self.attempt(setup, &arguments, None, progress)?;
                 if finished.end == End::Exit(0) {
                     messages.retain(|message| !message.is_error);
+                    if let Some(why) = self.language.why_unrunnable(program).filter(|_| goal == Goal::Executable) {
+                        messages.push(CompilerMessage { span: None, is_error: true, code: String::new(), text: why.into() });
+                        return Ok(Build { messages, executable: None });
+                    }
                     let launch = self.language.launch(setup, folder.path());
                     let executable =
                         (goal == Goal::Executable).then(|| self.executable(folder, launch, setup.library));
@@ -163,7 +170,10 @@ impl Compiler {
         let staged = self.language.staged(setup.program);
         let (folder, paths) = (write_out(&staged)?, scratch_paths(&staged));
         let readable: Vec<&Path> = setup.library.into_iter().chain(runtime).collect();
-        let finished = self.run(&folder, arguments, &readable, progress)?;
+        let finished = match self.run_resident(setup, &folder, arguments, &readable, progress)? {
+            Some(finished) => finished,
+            None => self.run(&folder, arguments, &readable, progress)?,
+        };
         let file_of = |path: &str| {
             let path = Path::new(path).strip_prefix(folder.path()).unwrap_or(Path::new(path));
             paths.iter().position(|own| *own == normalised(path)).map(|at| at as u32)
@@ -179,13 +189,52 @@ impl Compiler {
         readable: &[&Path],
         progress: &dyn Progress,
     ) -> Result<Finished> {
+        run_confined(&self.command(folder, arguments, readable), progress)
+    }
+
+    /// The same in a compiler that is already warm. `None` if there is none, or it broke down.
+    fn run_resident(
+        &self,
+        setup: &Setup,
+        folder: &Scratch,
+        arguments: &[String],
+        readable: &[&Path],
+        progress: &dyn Progress,
+    ) -> Result<Option<Finished>> {
+        let Some(start) = self.language.resident(setup) else { return Ok(None) };
+        let idle = || self.residents.lock().unwrap_or_else(PoisonError::into_inner);
+        let found = idle().pop();
+        let (mut resident, home) = match found {
+            Some(found) => found,
+            None => {
+                let home = Scratch::new()?;
+                (Resident::start(self.command(&home, &start, readable))?, home)
+            }
+        };
+        move_all(folder.path(), home.path())?;
+        let mut finished = resident.build(arguments, progress)?;
+        move_all(home.path(), folder.path())?;
+        finished.output = finished.output.replace(home.path().as_os_str().as_encoded_bytes(), ".");
+        if resident.has_ended() {
+            return Ok((finished.end == End::TimeLimit).then_some(finished));
+        }
+        idle().push((resident, home));
+        Ok(Some(finished))
+    }
+
+    fn command<'a>(
+        &'a self,
+        folder: &'a Scratch,
+        arguments: &[String],
+        readable: &[&'a Path],
+    ) -> Command<'a> {
         let mut command = self.installed.command(folder);
         command.words.extend(arguments.iter().map(Into::into));
         command.readable.extend(self.flags.files.iter().chain(&self.needs.readable).map(PathBuf::as_path));
         command.readable.extend(readable);
         (command.merge_errors, command.sees_itself) = (true, self.needs.sees_itself);
         command.limits = Limits { memory: BUILD_LIMITS.memory + self.needs.memory, ..BUILD_LIMITS };
-        run_confined(&command, progress)
+        command
     }
 
     /// What a build has left in `folder`, which may read `libraries` as it runs.

@@ -3,6 +3,7 @@
 pub(crate) mod compiler;
 pub(crate) mod installed;
 pub(crate) mod library;
+pub(crate) mod resident;
 pub(crate) mod tool;
 
 use std::ffi::OsString;

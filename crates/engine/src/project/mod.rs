@@ -1,5 +1,6 @@
 //! A program of many files with its own build and tests. `docs/projects.md` is the manual.
 
+mod assembly;
 mod cmake;
 mod folder;
 mod make;
@@ -61,7 +62,13 @@ impl Project {
         names.retain(|name| support.is_source(name));
         // A language tells its dialect by the first file.
         names.sort_by_cached_key(|name| (!is_in(language, name), folder.is_test_code(name)));
-        let (program, test_files) = (folder.program(&names)?, folder.test_files(&names));
+        let (program, mut test_files) = (folder.program(&names)?, folder.test_files(&names));
+        if folder.settings.test_code.is_none() {
+            let is_test =
+                |at: &u32| test_files.contains(at) || support.holds_tests(&program.files[*at as usize].text);
+            let all: Vec<u32> = (0..names.len() as u32).filter(is_test).collect();
+            test_files = if all.len() < names.len() { all } else { test_files };
+        }
         let suite = plan::given_tests(&folder, support, options)?;
         Ok(Self { language, program, test_files, suite, folder, support })
     }

@@ -62,9 +62,11 @@ pub fn run(
         Choice::Only(name) => (Some(name), &[][..]),
         Choice::AllBut(names) => (None, names),
     };
-    for _ in 0..MOST_STARTS {
+    let (mut starts, mut seconds) = (0, limits.time);
+    while starts < MOST_STARTS {
+        let known = results.outcomes.len();
         let done: Vec<&String> = results.outcomes.iter().map(|(name, _)| name).chain(left_out).collect();
-        let orders = json!({ "only": only, "done": done, "seconds": limits.time.as_secs_f64(), "seconds_after_a_hang": after_a_hang.as_secs_f64() });
+        let orders = json!({ "only": only, "done": done, "seconds": seconds.as_secs_f64(), "seconds_after_a_hang": after_a_hang.as_secs_f64() });
         let (orders, mut report) = (memory_file(orders.to_string().as_bytes())?, memory_file(b"")?);
         let folder = Scratch::new()?;
         let mut command = executable.command(&folder, Limits { time: WHOLE_SUITE, ..limits });
@@ -77,16 +79,24 @@ pub fn run(
         for entry in serde_json::Deserializer::from_slice(&text).into_iter::<Entry>().map_while(Result::ok) {
             unfinished = (!entry.has_ended).then(|| entry.name.clone());
             let Some(verdict) = entry.verdict else { continue };
-            let end = if verdict == Verdict::TimeLimit {
-                End::TimeLimit
-            } else {
-                End::Exit(i32::from(!verdict.is_good()))
+            let end = match verdict {
+                Verdict::TimeLimit => End::TimeLimit,
+                Verdict::MemoryLimit => End::MemoryLimit,
+                _ => End::Exit(i32::from(!verdict.is_good())),
             };
+            seconds = if end == End::TimeLimit { after_a_hang } else { seconds };
             let time = Duration::try_from_secs_f64(entry.seconds).unwrap_or_default();
             results.outcomes.push((entry.name, outcome(verdict, end, entry.message, time)));
         }
         let end = end_of(finished.end);
         results.printed = finished.output;
+        if end == AGAIN && unfinished.is_none() && results.outcomes.len() > known {
+            match only {
+                Some(_) => return Ok(results),
+                None => continue,
+            }
+        }
+        starts += 1;
         let Some(name) = unfinished else {
             results.has_failed = end != End::Exit(0);
             return Ok(results);
@@ -99,6 +109,9 @@ pub fn run(
         };
         let end = if verdict == Verdict::TimeLimit { End::TimeLimit } else { end };
         results.outcomes.push((name, outcome(verdict, end, String::new(), finished.time.min(limits.time))));
+        if only.is_some() {
+            return Ok(results);
+        }
     }
     results.has_failed = true;
     results.printed = format!("{MOST_STARTS} tests ended the whole run; select fewer").into();
@@ -114,6 +127,8 @@ pub fn all_but_the_repeated(outcomes: &[(String, Outcome)]) -> Vec<String> {
 
 /// `SIGVTALRM`, by which a runner ends a test that it cannot interrupt.
 const ALARM: i32 = 26;
+/// How a runner asks to be started again, when it has reported a test that it cannot stop.
+const AGAIN: End = End::Exit(75);
 
 fn outcome(verdict: Verdict, end: End, message: String, time: Duration) -> Outcome {
     Outcome { verdict, run: Run { end, output: message.into(), steps: 0, faults: 0 }, time }

@@ -12,6 +12,7 @@ use faultlens_sandbox::{Command, End, Finished, Limits, Scratch};
 use rustc_hash::FxHashMap;
 use walkdir::WalkDir;
 
+use super::assembly::Assembly;
 use super::plan::{Plan, Testing, no_tests};
 use super::runner::Choice;
 use super::settings::FILE;
@@ -34,6 +35,7 @@ const BUILD_LIMITS: Limits = Limits {
 };
 const TEST_TIME: Duration = Duration::from_secs(10);
 const TEST_MEMORY: u64 = 2 << 30;
+const BROKEN: &str = "the toolchain does not work; run `faultlens doctor`";
 const SHOWN_LINES: usize = 15;
 
 pub struct Workshop<'a> {
@@ -46,6 +48,7 @@ pub struct Workshop<'a> {
     jobs: usize,
     /// The folder of the language's run-time library. `None` if it cannot be built.
     runtime: Option<PathBuf>,
+    assembly: Option<Assembly>,
     /// The program that gets the inputs, from a copy's root.
     tested: OnceLock<PathBuf>,
     /// Copies with probed builds in them, each with the tools that made it. One that is idle is built in again.
@@ -88,10 +91,26 @@ impl<'a> Workshop<'a> {
                 *command = tree.portable(command);
             }
         }
+        let runtime = library::folder(&compiler, &support.runtime(), progress)?;
+        let assembly = match (support.runner().and_then(|it| it.assembler()), &plan.testing) {
+            (Some(assembler), Testing::Runner(arguments)) => {
+                let resident = assembler.resident(compiler.path(), runtime.as_ref().context(BROKEN)?);
+                let shell = |tree: &Tree, line: &str| shell(tree, line, &[], progress);
+                Some(Assembly::new(
+                    project,
+                    assembler,
+                    (resident, BUILD_LIMITS),
+                    (&plan.build, arguments),
+                    &shell,
+                )?)
+            }
+            _ => None,
+        };
         Ok(Self {
             project,
             progress,
-            runtime: library::folder(&compiler, &support.runtime(), progress)?,
+            runtime,
+            assembly,
             compiler,
             plan,
             limits: Limits { time, memory, processes: BUILD_LIMITS.processes, files: 1 << 30, ..usual },
@@ -124,7 +143,7 @@ impl<'a> Workshop<'a> {
     pub fn build(&self, program: &Program) -> Result<Build> {
         let mut tree = Tree::new(&self.project.folder)?;
         tree.write(&self.project.folder, program)?;
-        let mut finished = self.make(&tree, &[])?;
+        let mut finished = self.compile(&tree, program, None)?;
         let (mut executable, mut failed) = (None, format!("the build {}", describe(end_of(finished.end))));
         if finished.end == End::Exit(0) {
             let built = Executable::of_project(self.launch(&tree, program)?, Arc::new(tree));
@@ -217,8 +236,7 @@ impl<'a> Workshop<'a> {
                 }
             };
             tree.write(&self.project.folder, program)?;
-            // Going on after an error shows the errors of every file at once.
-            let finished = self.make(&tree, &["MAKEFLAGS=k"])?;
+            let finished = self.compile(&tree, program, Some(variant))?;
             let messages = self.messages(program, &finished.output);
             let errors: Vec<Span> =
                 messages.iter().filter(|it| it.is_error).filter_map(|it| it.span).collect();
@@ -245,6 +263,16 @@ impl<'a> Workshop<'a> {
         Arc::into_inner(probed.swap_remove(at).1)
     }
 
+    /// With no variant, the plain build.
+    fn compile(&self, tree: &Tree, program: &Program, variant: Option<Variant>) -> Result<Finished> {
+        let Some((assembly, runtime)) = self.assembly.as_ref().zip(self.runtime.as_ref()) else {
+            // Going on after an error shows the errors of every file at once.
+            return self.make(tree, if variant.is_some() { &["MAKEFLAGS=k"] } else { &[] });
+        };
+        let finished = assembly.compile(&self.workplace(tree, program, runtime), variant, self.progress)?;
+        if variant.is_none() && finished.end == End::Exit(0) { self.make(tree, &[]) } else { Ok(finished) }
+    }
+
     fn make(&self, tree: &Tree, settings: &[&str]) -> Result<Finished> {
         if self.plan.build.is_empty() {
             return Ok(Finished { end: End::Exit(0), output: Vec::new(), time: Duration::ZERO });
@@ -268,6 +296,8 @@ impl<'a> Workshop<'a> {
             copy: &tree.project,
             tools: tree.tools(),
             first_file: tree.project.join(self.project.folder.name_of(&program.files[0])),
+            built: self.assembly.as_ref().map(|assembly| assembly.folder_for(tree)).unwrap_or_default(),
+            memory: self.limits.memory,
         }
     }
 
@@ -275,8 +305,7 @@ impl<'a> Workshop<'a> {
     fn launch(&self, tree: &Tree, program: &Program) -> Result<Launch> {
         let (starter, words) = match (&self.plan.testing, self.project.support.runner()) {
             (Testing::Runner(arguments), Some(runner)) => {
-                let runtime =
-                    self.runtime.as_ref().context("the toolchain does not work; run `faultlens doctor`")?;
+                let runtime = self.runtime.as_ref().context(BROKEN)?;
                 return Ok(runner.launch(&self.workplace(tree, program, runtime), arguments));
             }
             (Testing::Outputs, _) => {

@@ -7,6 +7,7 @@ mod database;
 mod fix;
 mod grade;
 mod guard;
+mod java;
 mod judge;
 mod locate;
 mod postgres;

@@ -32,7 +32,7 @@ fn summing(more: &[(&str, &str)]) -> Workspace {
     Workspace::with(&[&[("total.c", LIBRARY), ("main.c", MAIN), ("Makefile", MAKEFILE)], more].concat())
 }
 
-fn snapshot(folder: &Path) -> Vec<(String, Vec<u8>)> {
+pub fn snapshot(folder: &Path) -> Vec<(String, Vec<u8>)> {
     let entries = WalkDir::new(folder).sort_by_file_name().into_iter().flatten();
     entries
         .map(|it| (it.path().display().to_string(), std::fs::read(it.path()).unwrap_or_default()))
@@ -40,7 +40,7 @@ fn snapshot(folder: &Path) -> Vec<(String, Vec<u8>)> {
 }
 
 #[track_caller]
-fn assert_found(found: &Value, file: &str, line: u32, fixed: &str) {
+pub fn assert_found(found: &Value, file: &str, line: u32, fixed: &str) {
     assert_eq!(
         json!([found["ranking"][0]["file"], found["ranking"][0]["line"]]),
         json!([file, line]),
@@ -49,7 +49,7 @@ fn assert_found(found: &Value, file: &str, line: u32, fixed: &str) {
     assert!(found["fix"]["patch"].as_str().is_some_and(|patch| patch.contains(fixed)), "{found}");
 }
 
-fn is_installed(words: &[&str]) -> bool {
+pub fn is_installed(words: &[&str]) -> bool {
     let works = Command::new(words[0]).args(&words[1..]).output().is_ok_and(|it| it.status.success());
     if !works {
         crate::workspace::skip("a test of projects", &format!("`{}` fails", words.join(" ")));
@@ -57,15 +57,21 @@ fn is_installed(words: &[&str]) -> bool {
     works
 }
 
+/// With a copy of the example `name` in `folder`.
+pub fn with_example(name: &str, folder: &str) -> Workspace {
+    let example = Path::new(env!("CARGO_MANIFEST_DIR")).join("examples-data").join(name);
+    let workspace = Workspace::with(&[]);
+    for entry in WalkDir::new(&example).into_iter().flatten().filter(|it| it.file_type().is_file()) {
+        let name = Path::new(folder).join(entry.path().strip_prefix(&example).unwrap());
+        workspace.write(name.to_str().unwrap(), std::fs::read(entry.path()).unwrap());
+    }
+    workspace
+}
+
 #[test]
 fn the_example_is_followed_from_its_assertion_and_left_untouched() {
     needs!("make");
-    let example = Path::new(env!("CARGO_MANIFEST_DIR")).join("examples-data/ring_buffer");
-    let workspace = Workspace::with(&[]);
-    for entry in WalkDir::new(&example).into_iter().flatten().filter(|it| it.file_type().is_file()) {
-        let name = Path::new("ring").join(entry.path().strip_prefix(&example).unwrap());
-        workspace.write(name.to_str().unwrap(), std::fs::read(entry.path()).unwrap());
-    }
+    let workspace = with_example("ring_buffer", "ring");
     let before = snapshot(&workspace.path(""));
     let found = workspace.json("locate ring", 1);
     assert_found(&found, "ring/src/average.c", 7, "int i = 0");

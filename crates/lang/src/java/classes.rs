@@ -31,6 +31,15 @@ pub fn main_class(program: &Program) -> Option<String> {
     Some(package(&syntax).map(|name| format!("{}.", name.text())).unwrap_or_default() + &names.join("$"))
 }
 
+/// Whether the first file has any method of that name. From 25 on, Java asks no more of it.
+pub fn has_main(program: &Program) -> bool {
+    let text = &program.files[0].text;
+    let is_main = |pair: &[crate::Token]| {
+        text[pair[0].span.start as usize..].starts_with(b"void") && &text[pair[1].span.range()] == b"main"
+    };
+    super::tokens::lexed(text).windows(2).any(is_main)
+}
+
 /// The name that javac wants the first file to have. Found from tokens, since the file may not parse.
 pub fn public_class(text: &[u8]) -> Option<String> {
     let (tokens, mut depth, mut is_public) = (super::tokens::lexed(text), 0, false);

@@ -4,6 +4,8 @@ mod classes;
 mod edits;
 mod mending;
 mod probes;
+mod projects;
+mod runtime;
 mod tokens;
 mod toolchain;
 
@@ -11,7 +13,7 @@ use faultlens_core::{Outline, Program};
 
 use crate::c::outline::outline;
 use crate::c::syntax::Syntax;
-use crate::{Language, Simulation};
+use crate::{Language, Projects, Simulation};
 
 pub struct Java;
 
@@ -30,6 +32,10 @@ impl Language for Java {
 
     fn outline(&self, program: &Program) -> Outline {
         outline(&Syntax::parse(program))
+    }
+
+    fn projects(&self) -> Option<&dyn Projects> {
+        Some(self)
     }
 }
 

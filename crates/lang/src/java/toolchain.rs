@@ -7,7 +7,7 @@ use std::time::Duration;
 use bstr::ByteSlice;
 use faultlens_core::{CompilerMessage, Line, LineIndex, Program};
 
-use super::{Java, classes, tokens};
+use super::{Java, classes, runtime, tokens};
 use crate::lexing::{BOM, Column, word_at};
 use crate::{Goal, Launch, Library, Needs, ResolvedFlags, Setup, TokenKind, Toolchain};
 
@@ -17,7 +17,7 @@ pub const BRIEF: &str = "-XX:TieredStopAtLevel=1";
 /// Spares each run the start of the machinery that would join strings.
 pub const OPTIONS: [&str; 7] =
     ["-proc:none", "-XDstringConcat=inline", "-g", "-encoding", "UTF-8", "-d", "."];
-const ARCHIVE: &str = "classes.jsa";
+pub const ARCHIVE: &str = "classes.jsa";
 const MACHINE: [&str; 6] = [
     "-XX:+IgnoreUnrecognizedVMOptions",
     "-XX:+UseSerialGC",
@@ -47,14 +47,13 @@ pub fn sources(setup: &Setup) -> Vec<String> {
 /// Starts a class with as much memory as the program may use.
 pub fn starting(setup: &Setup, arguments: &[&str]) -> Launch {
     let memory = format!("-Xmx{}m", (setup.memory >> 20).max(8));
+    command(setup.compiler, setup.library, &words([&[&*memory], arguments]))
+}
+
+pub fn command(java: &Path, library: Option<&Path>, arguments: &[String]) -> Launch {
     Launch {
-        starter: setup.compiler.to_owned(),
-        words: [
-            vec![setup.compiler.display().to_string()],
-            machine(setup.library),
-            words([&[&*memory], arguments]),
-        ]
-        .concat(),
+        starter: java.to_owned(),
+        words: [&[java.display().to_string()], &machine(library)[..], arguments].concat(),
         environment: vec!["LC_ALL=C.UTF-8".into()],
         forks_once: false,
     }
@@ -148,9 +147,20 @@ impl Toolchain for Java {
     }
 
     fn library(&self, _setup: &Setup) -> Option<Library> {
-        let dump = format!("-XX:ArchiveClassesAtExit={ARCHIVE}");
-        let commands = vec![[machine(None), words([&[BRIEF, &dump, "Rehearsal.java"][..]])].concat()];
-        Some(Library { files: vec![("Rehearsal.java", include_str!("runtime/Rehearsal.java"))], commands })
+        Some(runtime::library())
+    }
+
+    /// The user's flags could change how the compiler itself runs.
+    fn resident(&self, setup: &Setup) -> Option<Vec<String>> {
+        let library = setup.library.filter(|_| setup.flags.is_empty())?;
+        Some([machine(setup.library), vec!["-Xmx900m".into()], runtime::resident(library)].concat())
+    }
+
+    fn why_unrunnable(&self, program: &Program) -> Option<&'static str> {
+        (!classes::has_main(program)).then_some(
+            "the program has no `public static void main(String[] args)`; name the file that has it, or, for \
+             JUnit tests, the project's folder",
+        )
     }
 
     fn arguments(&self, setup: &Setup, _goal: Goal) -> Vec<Vec<String>> {

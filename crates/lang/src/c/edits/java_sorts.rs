@@ -1,9 +1,9 @@
 //! The rough types of Java's declarations and expressions, where they are not C's.
 
-use bstr::ByteSlice;
+use bstr::{BStr, ByteSlice};
 
 use super::super::syntax::Node;
-use super::survey::{Class, Sort, Survey, operator};
+use super::survey::{Class, Sort, Survey, Variable, operator};
 
 pub fn named(text: &[u8]) -> Sort {
     let name = text.split(|byte| b"[<. ".contains(byte)).next().unwrap_or_default();
@@ -18,6 +18,16 @@ pub fn named(text: &[u8]) -> Sort {
         _ => Class::Other,
     };
     Sort { class, depth }
+}
+
+/// `None` for an array whose brackets follow its name.
+pub fn declared_type<'s>(variable: &Variable<'s>) -> Option<&'s BStr> {
+    let is_plain = variable.name.parent().is_some_and(|it| it.kind() != "array_declarator");
+    Some(variable.declarator.parent().filter(|_| is_plain)?.field("type")?.text())
+}
+
+pub fn without_arguments(ty: &[u8]) -> &[u8] {
+    ty.split_str("<").next().unwrap_or(ty)
 }
 
 impl Survey<'_> {
@@ -37,12 +47,25 @@ impl Survey<'_> {
             ) => Some(Sort::OTHER),
             ("cast_expression", _) => Some(named(node.field("type")?.text())),
             ("field_expression", _) if node.text().starts_with(b"System.") => Some(Sort::OTHER),
+            ("field_expression", _) if node.role() != "function" => self.java_field(node),
             ("binary_expression", "+") if is_text("right") => Some(Sort::TEXT),
             ("binary_expression", "<" | "<=" | ">" | ">=" | "==" | "!=" | "&&" | "||")
             | ("unary_expression", "!") => Some(Sort::OTHER),
             ("call_expression", _) => Some(self.java_result(node)),
             _ => None,
         }
+    }
+
+    /// Classes may give one name to fields of several types.
+    fn java_field(&self, access: Node) -> Option<Sort> {
+        let class = without_arguments(declared_type(self.variable(access.field("argument")?)?)?);
+        let is_its = |field: &&Variable| {
+            let owner = field.name.ancestors().find(|it| it.kind() == "class_specifier");
+            field.name.kind() == "field_identifier"
+                && owner.and_then(|it| it.field("name")).is_some_and(|it| it.text() == class)
+        };
+        let alike = self.by_name.get(access.field("field")?.text())?.iter().map(|&at| &self.variables[at]);
+        alike.into_iter().find(is_its).map(|field| field.sort)
     }
 
     fn java_result(&self, call: Node) -> Sort {

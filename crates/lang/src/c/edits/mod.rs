@@ -10,7 +10,7 @@ pub mod format;
 pub(super) mod headers;
 mod holes;
 pub mod insertions;
-mod java_sorts;
+pub mod java_sorts;
 pub mod layout;
 mod operands;
 mod operators;

@@ -72,7 +72,7 @@ pub struct Survey<'s> {
     pub uses_cout: bool,
     pub uses_endl: bool,
     pub needs_std: bool,
-    by_name: FxHashMap<&'s BStr, Vec<usize>>,
+    pub(super) by_name: FxHashMap<&'s BStr, Vec<usize>>,
     /// The sorts of fields and of functions' results.
     pub(super) members: FxHashMap<&'s BStr, Sort>,
     aliases: FxHashMap<&'s BStr, Sort>,

@@ -28,6 +28,15 @@ const LOOKALIKES: &[(&[&str], f32)] = &[
     (&["addFirst", "addLast"], 2.8),
     (&["getKey", "getValue"], 2.8),
     (&["containsKey", "containsValue"], 2.8),
+    (&["add", "addAll", "remove"], 3.2),
+    (&["put", "putIfAbsent"], 3.0),
+    (&["anyMatch", "allMatch", "noneMatch"], 2.8),
+    (&["isBefore", "isAfter"], 2.6),
+    (&["isEmpty", "isBlank"], 3.0),
+    (&["getFirst", "getLast"], 2.8),
+    (&["removeFirst", "removeLast"], 2.8),
+    (&["floorKey", "ceilingKey", "lowerKey", "higherKey"], 2.8),
+    (&["replace", "replaceAll", "replaceFirst"], 2.8),
 ];
 
 impl<'s> Maker<'s> {
@@ -132,6 +141,7 @@ impl<'s> Maker<'s> {
             ("String", "", " = \"\";", 3.8),
         ];
         for gap in Gap::all(self.survey).into_iter().filter(|gap| self.clues.is_in_focus(gap.node().span())) {
+            self.object_insertions(gap);
             for (ty, before, after, cost) in
                 calls.into_iter().filter(|it| it.3 < self.costs.end).collect::<Vec<_>>()
             {

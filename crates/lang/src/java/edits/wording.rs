@@ -3,6 +3,7 @@
 use bstr::{BStr, BString, ByteSlice};
 use faultlens_core::{Edit, EditKind, Replacement};
 
+use crate::Projects;
 use crate::c::outline::is_print;
 use crate::c::syntax::{Node, Syntax};
 use crate::lexing::is_name_byte;
@@ -25,8 +26,8 @@ const PHRASES: [(&str, &str); 4] =
 
 pub struct Wording<'s> {
     syntax: &'s Syntax<'s>,
-    /// What the program prints through.
-    printer: &'s [u8],
+    /// What the program prints through. `None` in a project, whose tests seldom look at what is printed.
+    printer: Option<&'s [u8]>,
     /// The functions that it calls by their names alone.
     own: Vec<&'s BStr>,
 }
@@ -36,8 +37,9 @@ impl<'s> Wording<'s> {
         let callees = || syntax.nodes().filter_map(Node::callee);
         let printers = callees()
             .filter(|name| is_print(name) && !name.contains_str(".err.") && !name.ends_with(b".write"));
-        let printer =
-            printers.filter_map(|name| Some(name.rsplit_once_str(".")?.0)).next().unwrap_or(b"System.out");
+        let printer = printers.filter_map(|name| Some(name.rsplit_once_str(".")?.0)).next();
+        let is_project = syntax.program.files.iter().any(|file| crate::java::Java.holds_tests(&file.text));
+        let printer = (!is_project).then_some(printer.unwrap_or(b"System.out"));
         Self { syntax, printer, own: callees().filter(|name| !name.contains(&b'.')).collect() }
     }
 
@@ -74,8 +76,8 @@ impl<'s> Wording<'s> {
             match (run, NAMES.iter().find(|(name, _)| name.as_bytes() == run)) {
                 _ if !is_foreign => text.extend_from_slice(run),
                 _ if ONLY_IN_C.iter().any(|name| name.as_bytes() == run) && !is_variable() => return None,
-                (b"printf" | b"println" | b"print", _) if new.ends_with(b";") => {
-                    text.extend_from_slice(&cat![self.printer, ".", run])
+                (b"printf" | b"println" | b"print", _) if new.contains(&b';') => {
+                    text.extend_from_slice(&cat![self.printer?, ".", run])
                 }
                 ([b'0'..=b'9', .., b'L', b'L'], _) => text.extend_from_slice(&run[..run.len() - 1]),
                 (_, Some((_, own))) if !is_variable() => text.extend_from_slice(own.as_bytes()),

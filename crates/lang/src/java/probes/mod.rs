@@ -9,23 +9,24 @@ use std::path::Path;
 use faultlens_core::{Edit, Outline, Program};
 
 use super::Java;
-use super::toolchain::{self, BRIEF, JAVAC, OPTIONS, words};
+use super::toolchain::{self, BRIEF, OPTIONS, words};
 use crate::c::syntax::Syntax;
 use crate::{Costs, Launch, Legend, Library, Probed, Probing, Setup, Switched, Variant};
 
 const PROBES: &str = "faultlens.Probes";
 
-macro_rules! runtime_files {
-    ($($name:literal),*) => { vec![$((concat!($name, ".java"), include_str!(concat!("../runtime/faultlens/", $name, ".java")))),*] };
-}
+/// For a server's JVM. Each run loads the program anew, and a method that holds many edits is huge.
+pub const SERVING: [&str; 5] = [
+    BRIEF,
+    "-XX:+UnlockDiagnosticVMOptions",
+    "-XX:-BytecodeVerificationRemote",
+    "-XX:-DontCompileHugeMethods",
+    "-XX:-OmitStackTraceInFastThrow",
+];
 
 impl Probing for Java {
     fn runtime(&self, _compiler: &Path) -> Library {
-        let files = runtime_files!["Build", "Classes", "Probes", "Run", "Server", "Words"];
-        let names: Vec<&str> = files.iter().map(|(name, _)| *name).collect();
-        let commands =
-            vec![[toolchain::machine(None), words([&[BRIEF][..], &JAVAC, &OPTIONS, &names])].concat()];
-        Library { files, commands }
+        super::runtime::library()
     }
 
     fn with_probes(&self, program: &Program, outline: &Outline, lost: &[usize]) -> (Probed, Legend) {
@@ -61,16 +62,8 @@ impl Probing for Java {
 
     fn server(&self, setup: &Setup, runtime: &Path, built: &Path) -> Launch {
         let [runtime, built] = [runtime, built].map(|folder| folder.display().to_string());
-        // Each run loads the program anew, and a method that holds many edits is huge.
-        let quick = [
-            BRIEF,
-            "-XX:+UnlockDiagnosticVMOptions",
-            "-XX:-BytecodeVerificationRemote",
-            "-XX:-DontCompileHugeMethods",
-            "-XX:-OmitStackTraceInFastThrow",
-        ];
         let start = ["-cp", &runtime, "faultlens.Server", &built, &toolchain::main_class(setup)];
-        toolchain::starting(setup, &[&quick[..], &start].concat())
+        toolchain::starting(setup, &[&SERVING[..], &start].concat())
     }
 
     fn costs(&self, program: &Program) -> Costs {

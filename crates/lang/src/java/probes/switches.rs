@@ -23,7 +23,8 @@ pub fn with_switches(syntax: &Syntax, edits: &[&Edit]) -> Switched {
         Switches::new(syntax, edits).weave(&mut weave, &format!("{PROBES}.edit"), |shape| match shape {
             Shape::Effect => (format!("{PROBES}.effect("), "(".into()),
             Shape::Value(name) => ("(".into(), cast(syntax, name) + "("),
-            _ => ("(".into(), "(".into()),
+            // Without the cast, javac would blame the first edit for any other that gives no truth value.
+            _ => ("(".into(), "(boolean) (".into()),
         });
     let (Probed { program, parts }, mut marks) = (weave.finish(syntax.program), Weave::default());
     for (span, number) in parts {
@@ -39,7 +40,7 @@ pub fn with_switches(syntax: &Syntax, edits: &[&Edit]) -> Switched {
 fn cast(syntax: &Syntax, name: Span) -> String {
     let declaration =
         syntax.nodes().find(|node| node.span() == name).and_then(|name| name.ancestors().nth(1));
-    let is_number = |ty: &Node| matches!(ty.kind(), "integral_type" | "floating_point_type");
+    let is_number = |ty: &Node| matches!(ty.kind(), "integral_type" | "floating_point_type" | "boolean_type");
     declaration
         .and_then(|it| it.field("type"))
         .filter(is_number)

@@ -1,5 +1,7 @@
 package faultlens;
 
+import com.sun.source.util.JavacTask;
+import com.sun.source.util.TaskListener;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
@@ -7,16 +9,14 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Locale;
 import java.util.Set;
 import java.util.TreeSet;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 import javax.tools.Diagnostic;
 import javax.tools.DiagnosticCollector;
 import javax.tools.JavaCompiler;
 import javax.tools.JavaFileManager;
 import javax.tools.JavaFileObject;
-import javax.tools.SimpleJavaFileObject;
 import javax.tools.ToolProvider;
 
 /**
@@ -26,110 +26,80 @@ import javax.tools.ToolProvider;
  * <p>Its arguments are the source files, then {@code --}, then javac's options.
  */
 public final class Build {
-    /** With an edit's number, names the empty file that says it was left out. */
-    static final String REFUSED = "refused-";
+    /** Lists the numbers of the edits that were left out, one on each line. */
+    static final String REFUSED = "refused.txt";
 
-    private static final Pattern MARK = Pattern.compile("/\\*faultlens (\\d+)\\*/");
-    private static final int MOST_ROUNDS = 10;
+    private static final int MOST_ROUNDS = 12;
+    private static final JavaCompiler COMPILER = ToolProvider.getSystemJavaCompiler();
+    private static final JavaFileManager FILES = COMPILER.getStandardFileManager(null, null, StandardCharsets.UTF_8);
 
     private Build() {}
 
-    private static final class Source extends SimpleJavaFileObject {
-        private final char[] text;
-
-        /** The number, start and end of each stretch that belongs to an edit. */
-        private final List<int[]> parts = new ArrayList<>();
-
-        Source(Path path) throws IOException {
-            super(path.toUri(), Kind.SOURCE);
-            String whole = new String(Files.readAllBytes(path), StandardCharsets.UTF_8);
-            text = whole.toCharArray();
-            for (Matcher marks = MARK.matcher(whole); marks.find(); ) {
-                int start = marks.start();
-                int edit = Integer.parseInt(marks.group(1));
-                parts.add(new int[] {edit, start, marks.find() ? marks.end() : text.length});
-            }
-        }
-
-        @Override
-        public CharSequence getCharContent(boolean ignoresErrors) {
-            return new String(text);
-        }
-
-        @Override
-        public boolean isNameCompatible(String name, Kind wanted) {
-            return wanted == Kind.SOURCE && !name.endsWith("-info");
-        }
-
-        void blame(Diagnostic<?> error, Set<Integer> blamed) {
-            // This error is reported where a lambda reads a variable, not where an edit writes it.
-            Pattern write = null;
-            if (error.getCode().contains("effectively.final")) {
-                int start = (int) error.getStartPosition();
-                String name = Pattern.quote(new String(text, start, (int) error.getEndPosition() - start));
-                String undeclared = "(?<![\\w>\\]] )\\b" + name;
-                write = Pattern.compile(undeclared + "\\s*([-+*/%]?=[^=]|\\+\\+|--)|(\\+\\+|--)" + name);
-            }
-            for (int[] part : parts) {
-                boolean isBlamed =
-                        write == null
-                                ? part[1] <= error.getPosition() && error.getPosition() < part[2]
-                                : write.matcher(new String(text, part[1], part[2] - part[1])).find();
-                if (isBlamed) {
-                    blamed.add(part[0]);
-                }
-            }
-        }
-
-        /** For an error that lies in no edit, such as a method that has grown too large. */
-        void blameHalf(Set<Integer> blamed) {
-            parts.sort((one, other) -> one[0] - other[0]);
-            for (int[] part : parts.subList(parts.size() / 2, parts.size())) {
-                blamed.add(part[0]);
-            }
-        }
-
-        void blank(Set<Integer> edits) {
-            for (int[] part : parts) {
-                if (edits.contains(part[0])) {
-                    Arrays.fill(text, part[1], part[2], ' ');
-                }
-            }
-            parts.removeIf(part -> edits.contains(part[0]));
-        }
+    public static void main(String[] arguments) throws IOException {
+        System.exit(run(Arrays.asList(arguments)));
     }
 
-    public static void main(String[] arguments) throws IOException {
-        List<String> words = Arrays.asList(arguments);
+    static int run(List<String> words) throws IOException {
         List<String> options = words.subList(words.indexOf("--") + 1, words.size());
         List<Source> sources = new ArrayList<>();
         for (String name : words.subList(0, words.indexOf("--"))) {
-            sources.add(new Source(Path.of(name)));
+            sources.add(new Source(Path.of(""), name, true));
         }
-        JavaCompiler compiler = ToolProvider.getSystemJavaCompiler();
-        JavaFileManager files = compiler.getStandardFileManager(null, null, StandardCharsets.UTF_8);
-        for (int round = 1; ; round++) {
+        Set<Integer> refused = new TreeSet<>();
+        List<Diagnostic<? extends JavaFileObject>> errors = withoutBadEdits(sources, options, refused);
+        writeRefused(Path.of(""), refused);
+        return report(errors);
+    }
+
+    /** The errors of one compilation. The listener may be null. */
+    static List<Diagnostic<? extends JavaFileObject>> compile(
+            List<Source> sources, List<String> options, TaskListener listener) {
+        List<Diagnostic<? extends JavaFileObject>> errors = new ArrayList<>();
+        if (!sources.isEmpty()) {
             DiagnosticCollector<JavaFileObject> found = new DiagnosticCollector<>();
-            if (compiler.getTask(null, files, found, options, null, sources).call()) {
-                return;
-            }
+            JavacTask task = (JavacTask) COMPILER.getTask(null, FILES, found, options, null, sources);
+            task.setLocale(Locale.ROOT);
+            task.setTaskListener(listener);
+            task.call();
+            errors.addAll(found.getDiagnostics());
+            errors.removeIf(error -> error.getKind() != Diagnostic.Kind.ERROR);
+        }
+        return errors;
+    }
+
+    /** The errors that no edit could be blamed for. */
+    static List<Diagnostic<? extends JavaFileObject>> withoutBadEdits(
+            List<Source> sources, List<String> options, Set<Integer> refused) {
+        for (int round = 1; ; round++) {
+            List<Diagnostic<? extends JavaFileObject>> errors = compile(sources, options, null);
             Set<Integer> blamed = new TreeSet<>();
-            for (Diagnostic<? extends JavaFileObject> error : found.getDiagnostics()) {
-                if (error.getKind() == Diagnostic.Kind.ERROR && error.getSource() instanceof Source) {
+            List<Source> faulty = new ArrayList<>();
+            for (Diagnostic<? extends JavaFileObject> error : errors) {
+                if (error.getSource() instanceof Source) {
+                    faulty.add((Source) error.getSource());
                     ((Source) error.getSource()).blame(error, blamed);
                 }
             }
             if (blamed.isEmpty()) {
-                sources.forEach(source -> source.blameHalf(blamed));
+                faulty.forEach(source -> source.blameHalf(blamed));
             }
             if (blamed.isEmpty() || round == MOST_ROUNDS) {
-                found.getDiagnostics().forEach(System.out::println);
-                System.exit(1);
+                return errors;
             }
-            for (int edit : blamed) {
-                Files.write(Path.of(REFUSED + edit), new byte[0]);
-            }
+            refused.addAll(blamed);
             sources.forEach(source -> source.blank(blamed));
         }
+    }
+
+    static void writeRefused(Path folder, Set<Integer> refused) throws IOException {
+        List<String> lines = new ArrayList<>();
+        refused.forEach(edit -> lines.add(edit.toString()));
+        Files.write(folder.resolve(REFUSED), lines);
+    }
+
+    /** Prints errors as javac does, and returns the status to exit with. */
+    static int report(List<Diagnostic<? extends JavaFileObject>> errors) {
+        errors.forEach(System.out::println);
+        return errors.isEmpty() ? 0 : 1;
     }
 }

@@ -58,6 +58,7 @@ public final class Probes {
         steps = 0;
         depth = 0;
         sites[0] = -1;
+        sites[1] = -1;
         openSteps[0] = -1;
         recorded = 0;
         room = kept;
@@ -113,6 +114,19 @@ public final class Probes {
             }
             lines.append("fault " + Words.kind(error) + " " + stack[0] + " " + Words.message(error) + "\n");
         }
+    }
+
+    /** Told why a test failed. That may be no exception of its own, as when one was expected. */
+    public static synchronized void failedTest(Throwable error) {
+        Throwable cause = error;
+        for (int depth = 0; cause != null && cause != unwinding && depth < DEEPEST_STACK; depth++) {
+            cause = cause.getCause();
+        }
+        if (ending == null && (cause == null || cause != unwinding)) {
+            cause = error;
+            stack = sites[1] < 0 ? null : new int[] {sites[1]};
+        }
+        failed(cause);
     }
 
     /** Told that the output now ends at that byte. */

@@ -10,13 +10,40 @@ import java.io.IOException;
 import java.io.OutputStream;
 import java.io.PrintStream;
 import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
 import java.util.Locale;
+import java.util.Properties;
+import java.util.Set;
+import java.util.TimeZone;
 
-/** The server of docs/probes.md. Its arguments are the folder of classes and the main class. */
+/**
+ * The server of docs/probes.md. Its arguments are the build's folder and the main class. With no
+ * main class, each request names a test.
+ */
 public final class Server {
-    private static final String DESCRIPTORS = "/proc/self/fd/";
+    static final String DESCRIPTORS = "/proc/self/fd/";
 
-    private Server() {}
+    private final String folder;
+    private final String main;
+    private final Set<String> refused;
+    private Classes classes;
+
+    private Server(String folder, String main) throws IOException {
+        this.folder = folder;
+        this.main = main;
+        refused = new HashSet<>(Files.readAllLines(Path.of(folder, Build.REFUSED)));
+        List<String> own = new ArrayList<>();
+        for (String entry : main == null ? System.getProperty("java.class.path").split(":") : new String[] {folder}) {
+            if (new File(entry).isDirectory()) {
+                own.add(entry);
+            }
+        }
+        classes = new Classes(own);
+    }
 
     /** The standard output, which stops a run that prints too much. */
     private static final class Output extends OutputStream {
@@ -51,23 +78,32 @@ public final class Server {
     public static void main(String[] words) throws IOException, InterruptedException {
         try (BufferedReader requests = new BufferedReader(new FileReader(DESCRIPTORS + 200));
                 OutputStream replies = new FileOutputStream(DESCRIPTORS + 201, true)) {
+            Server server = new Server(words[0], words.length > 1 ? words[1] : null);
             replies.write(bytes("ready\n"));
             for (String request; (request = requests.readLine()) != null; ) {
-                replies.write(bytes(answer(words[0], words[1], request.split(" ")) + "\n"));
+                replies.write(bytes(server.answer(request.split(" ")) + "\n"));
             }
         }
     }
 
-    private static String answer(String folder, String main, String[] request)
-            throws IOException, InterruptedException {
-        int edit = Integer.parseInt(request[0]);
-        if (new File(folder, Build.REFUSED + edit).exists()) {
-            return "refused";
+    private Run run(int edit, String[] arguments) {
+        classes = classes.forNextRun();
+        if (main == null) {
+            return new TestRun(classes, arguments[0]);
         }
         // An edit that cannot be switched has a whole copy of the program, in a package of its own.
         String copy = "faultlens_copy" + edit;
-        String name = new File(folder, copy).exists() ? copy + "." + main : main;
+        return new Run(classes, new File(folder, copy).exists() ? copy + "." + main : main, arguments);
+    }
+
+    private String answer(String[] request) throws IOException, InterruptedException {
+        int edit = Integer.parseInt(request[0]);
+        if (refused.contains(request[0])) {
+            return "refused";
+        }
+        Run run = run(edit, arguments(request));
         String ending;
+        Properties properties = (Properties) System.getProperties().clone();
         Locale locale = Locale.getDefault();
         try (FileInputStream input = new FileInputStream(DESCRIPTORS + 202);
                 FileOutputStream output = new FileOutputStream(DESCRIPTORS + 203, true)) {
@@ -76,16 +112,18 @@ public final class Server {
             System.setIn(new BufferedInputStream(input));
             System.setOut(new PrintStream(new Output(output, Long.parseLong(request[2])), true, "UTF-8"));
             Probes.start(edit, Long.parseLong(request[1]), Integer.parseInt(request[3]));
-            ending = new Run(new Classes(folder), name, arguments(request)).finish(Long.parseLong(request[4]));
+            ending = run.finish(Long.parseLong(request[4]));
         }
         Locale.setDefault(locale);
+        System.setProperties(properties);
+        TimeZone.setDefault(null);
         String trace = Probes.end();
         if (!trace.isEmpty()) {
             try (OutputStream file = new FileOutputStream(DESCRIPTORS + 204, true)) {
                 file.write(bytes(trace));
             }
         }
-        return ending + " " + Probes.steps() + (Run.hasLeftThreads() ? " last" : "");
+        return ending + " " + Probes.steps() + (run.hasLeftThreads() ? " last" : "");
     }
 
     private static String[] arguments(String[] request) {

@@ -36,6 +36,9 @@ final class Words {
                     : "{it} asks for input when none is left";
         }
         String detail = error.getMessage() == null ? "" : ": " + line(error.getMessage(), 5 * LONGEST);
+        if (error instanceof AssertionError) {
+            return "{it} fails" + detail;
+        }
         return "{it} throws " + error.getClass().getSimpleName() + detail;
     }
 
