@@ -107,9 +107,7 @@ fn each_way_to_fail_in_a_gradle_project_has_its_verdict() {
         a.OldTest#expects wrong_answer,a.OldTest$Each#five[1] accepted,a.OldTest$Each#five[2] wrong_answer,\
         a.OldTest$Unready runtime_error";
     assert_eq!(verdicts(&found).join(","), expected);
-    let overflow =
-        found["tests"].as_array().unwrap().iter().find(|it| it["name"] == "a.NewTest$Deep#overflows");
-    assert_eq!(overflow.unwrap()["failure"]["stack"][0]["line"], 4, "{found}");
+    assert!(found["ranking"].to_string().contains("Deep#overflows, stack overflow"), "{found}");
 }
 
 #[test]

@@ -46,6 +46,9 @@ final class Assembly {
             String[] pair = word.split("=", 2);
             settings.computeIfAbsent(pair[0], name -> new ArrayList<>()).add(pair[1]);
         }
+        if (settings.get("kind").contains("plain")) {
+            BY_FOLDER.remove(settings.get("built").get(0));
+        }
         Assembly assembly = BY_FOLDER.computeIfAbsent(settings.get("built").get(0), folder -> new Assembly());
         assembly.settings = settings;
         return assembly.build();

@@ -12,6 +12,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.regex.Pattern;
 import javax.tools.Diagnostic;
 import javax.tools.DiagnosticCollector;
 import javax.tools.JavaCompiler;
@@ -28,6 +29,10 @@ import javax.tools.ToolProvider;
 public final class Build {
     /** Lists the numbers of the edits that were left out, one on each line. */
     static final String REFUSED = "refused.txt";
+
+    /** Errors after which the parser may have lost its place, so that later ones mean nothing. */
+    private static final Pattern GARBLING =
+            Pattern.compile("err\\.(expected|illegal\\.(start|char)|premature|unclosed|orphaned)|\\.without\\.(if|try)");
 
     private static final int MOST_ROUNDS = 12;
     private static final JavaCompiler COMPILER = ToolProvider.getSystemJavaCompiler();
@@ -70,20 +75,26 @@ public final class Build {
     /** The errors that no edit could be blamed for. */
     static List<Diagnostic<? extends JavaFileObject>> withoutBadEdits(
             List<Source> sources, List<String> options, Set<Integer> refused) {
-        for (int round = 1; ; round++) {
+        for (int rounds = 1; ; ) {
             List<Diagnostic<? extends JavaFileObject>> errors = compile(sources, options, null);
             Set<Integer> blamed = new TreeSet<>();
             List<Source> faulty = new ArrayList<>();
+            List<Source> garbled = new ArrayList<>();
             for (Diagnostic<? extends JavaFileObject> error : errors) {
-                if (error.getSource() instanceof Source) {
-                    faulty.add((Source) error.getSource());
-                    ((Source) error.getSource()).blame(error, blamed);
+                if (error.getSource() instanceof Source && !garbled.contains(error.getSource())) {
+                    Source source = (Source) error.getSource();
+                    faulty.add(source);
+                    source.blame(error, blamed);
+                    if (GARBLING.matcher(error.getCode()).find()) {
+                        garbled.add(source);
+                    }
                 }
             }
             if (blamed.isEmpty()) {
                 faulty.forEach(source -> source.blameHalf(blamed));
             }
-            if (blamed.isEmpty() || round == MOST_ROUNDS) {
+            // A round that only parses costs next to nothing.
+            if (blamed.isEmpty() || garbled.isEmpty() && rounds++ == MOST_ROUNDS) {
                 return errors;
             }
             refused.addAll(blamed);
