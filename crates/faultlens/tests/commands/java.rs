@@ -2,10 +2,11 @@
 
 use std::path::Path;
 
+use faultlens_testing::{needs, skip};
 use serde_json::{Value, json};
 
-use crate::projects::{assert_found, is_installed, snapshot, with_example};
-use crate::workspace::{Workspace, skip};
+use crate::projects::{assert_found, snapshot, with_example};
+use crate::workspace::Workspace;
 
 const JUNIT4: &str = "/usr/share/java/junit4.jar";
 const JUNIT5: &str = "/usr/share/java/junit-platform-launcher.jar";
@@ -13,9 +14,9 @@ const JUNIT5: &str = "/usr/share/java/junit-platform-launcher.jar";
 fn has(file: &str) -> bool {
     let exists = Path::new(file).exists();
     if !exists {
-        skip("a test of Java projects", &format!("{file} is missing"));
+        skip(std::thread::current().name().unwrap_or("a test"), &format!("{file} is missing"));
     }
-    exists && is_installed(&["javac", "-version"])
+    exists && faultlens_testing::has("javac")
 }
 
 /// Each test's name and verdict.
@@ -112,11 +113,9 @@ fn each_way_to_fail_in_a_gradle_project_has_its_verdict() {
 
 #[test]
 fn maven_says_where_the_sources_are_and_filters_the_resources() {
+    needs!("mvn");
     let plugins = "/usr/share/maven-repo/org/apache/maven/plugins";
-    if !has(JUNIT4)
-        || !has(&format!("{plugins}/maven-resources-plugin"))
-        || !is_installed(&["sh", "-c", "command -v mvn"])
-    {
+    if !has(JUNIT4) || !has(&format!("{plugins}/maven-resources-plugin")) {
         return;
     }
     let plugin = |name: &str| {
@@ -174,9 +173,7 @@ fn what_stops_a_java_project_is_named() {
 
 #[test]
 fn a_file_with_no_main_is_told_so_and_can_still_be_checked() {
-    if !is_installed(&["javac", "-version"]) {
-        return;
-    }
+    needs!("javac");
     let workspace = Workspace::with(&[("Depth.java", DEPTH), ("tests/1.in", ""), ("tests/1.out", "1")]);
     let found = workspace.json("locate Depth.java", 1);
     assert!(found["errors"].to_string().contains("has no `public static void main"), "{found}");

@@ -49,7 +49,7 @@ pub fn assert_found(found: &Value, file: &str, line: u32, fixed: &str) {
     assert!(found["fix"]["patch"].as_str().is_some_and(|patch| patch.contains(fixed)), "{found}");
 }
 
-pub fn is_installed(words: &[&str]) -> bool {
+fn is_installed(words: &[&str]) -> bool {
     let works = Command::new(words[0]).args(&words[1..]).output().is_ok_and(|it| it.status.success());
     if !works {
         crate::workspace::skip("a test of projects", &format!("`{}` fails", words.join(" ")));

@@ -28,9 +28,14 @@ pub fn loosen(syntax: &Syntax, weave: &mut Weave) {
     for node in syntax.nodes() {
         if let Some(body) = probed_body(node) {
             let gives = |it: Node| {
-                it.kind() == "return_statement" && it.children().next().is_some() && owner(it) == Some(node)
+                let has_value = it.kind() == "return_statement" && it.children().next().is_some();
+                has_value && owner(it) == Some(node) && !is_in_edit(it, body)
             };
-            if body.descendants().any(gives) || node.field("type").is_some_and(|it| it.text() != "void") {
+            let has_result = match node.kind() {
+                "function_definition" => node.field("type").is_some_and(|it| it.text() != "void"),
+                _ => body.descendants().any(gives),
+            };
+            if has_result {
                 weave.wrap(
                     inside(body),
                     Thread::plain("if (true) {"),
@@ -52,6 +57,14 @@ pub fn loosen(syntax: &Syntax, weave: &mut Weave) {
             weave.wrap(node.span(), Thread::plain("/*"), Thread::plain(format!("*/{PROBES}.{own}")));
         }
     }
+}
+
+/// An edit may return a value where none belongs. It is then blanked out, and must leave no trace.
+fn is_in_edit(statement: Node, body: Node) -> bool {
+    let is_switch = |condition: Node| condition.text().starts_with_str(format!("({PROBES}.edit =="));
+    let mut branches =
+        statement.ancestors().take_while(|it| *it != body).filter(|it| it.role() == "consequence");
+    branches.any(|it| it.parent().and_then(|it| it.field("condition")).is_some_and(is_switch))
 }
 
 /// For a declarator that has none. A variable that a lambda uses must be written only once.
@@ -92,4 +105,14 @@ pub fn counting(program: &Program) -> Program {
         }
     }
     weave.finish(program).program
+}
+
+#[test]
+fn only_a_function_with_a_result_gets_an_end() {
+    let edit = "if (faultlens.Probes.edit == 1) {return 0;}";
+    let text = format!(
+        "class A {{ A() {{ {edit} }} void f() {{ g(() -> {{ {edit} }}); g(() -> {{ return 1; }}); }} }}"
+    );
+    let text = counting(&Program::single("A.java", text)).files.remove(0).text;
+    assert_eq!(text.find_iter("throw new").count(), 1, "{text}");
 }

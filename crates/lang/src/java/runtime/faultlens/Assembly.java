@@ -75,7 +75,9 @@ final class Assembly {
             errors = Build.withoutBadEdits(edited, options(path("built").resolve(CLASSES)), refused);
         }
         for (Diagnostic<? extends JavaFileObject> error : errors) {
-            if (error.getCode().endsWith("doesnt.exist") && !all("missing").isEmpty()) {
+            // A misspelt class is also reported as a package, but has no dot in its name.
+            boolean lacksPackage = error.getCode().endsWith("doesnt.exist") && error.getMessage(null).contains(".");
+            if (lacksPackage && !all("missing").isEmpty()) {
                 System.out.println(error.getMessage(null) + ", and " + all("missing").get(0));
                 return 1;
             }

@@ -14,7 +14,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.Comparator;
-import java.util.HashSet;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 
@@ -56,7 +56,7 @@ public final class Verdicts implements Framework.Watcher {
             orders = Json.fields(new String(given.readAllBytes(), StandardCharsets.UTF_8));
         }
         String only = orders.get("only").isEmpty() ? null : orders.get("only").get(0);
-        Choice choice = new Choice(only, new HashSet<>(orders.get("done")), List.of(words).subList(1, words.length));
+        Choice choice = new Choice(only, new LinkedHashSet<>(orders.get("done")), List.of(words).subList(1, words.length));
         long limit = (long) (1000 * Double.parseDouble(orders.get("seconds").get(0)));
         Verdicts verdicts = new Verdicts(new FileOutputStream(Server.DESCRIPTORS + 201, true), choice, limit);
         List<String> classes = Files.readAllLines(Path.of(words[0], Assembly.TESTS));

@@ -1,10 +1,14 @@
 package faultlens;
 
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import org.junit.platform.engine.DiscoverySelector;
 import org.junit.platform.engine.TestExecutionResult;
 import org.junit.platform.engine.UniqueId;
@@ -20,8 +24,10 @@ import org.junit.platform.launcher.core.LauncherFactory;
 
 /** Runs the tests of JUnit 5 and later. */
 final class Jupiter implements Framework {
-    /** How many more sets of parameters are looked for when a method is taken up again. */
+    /** How many more sets of parameters are looked for in the method that ended the last JVM, and in others. */
     private static final int MOST_RESUMED = 1000;
+
+    private static final int MOST_REPEATED = 4;
 
     private final Launcher launcher = LauncherFactory.create();
 
@@ -83,18 +89,23 @@ final class Jupiter implements Framework {
             }
             return List.of(id);
         }
-        int last = 0;
-        for (String done : choice.done) {
-            if (done.startsWith(name + "[")) {
-                last = Math.max(last, Integer.parseInt(done.substring(name.length() + 1).split("]")[0]));
+        Set<Integer> done = new HashSet<>();
+        boolean wasLast = false;
+        for (String test : choice.done) {
+            wasLast = test.startsWith(name + "[");
+            if (wasLast) {
+                done.add(Integer.valueOf(test.substring(name.length() + 1).split("]")[0]));
             }
         }
-        List<UniqueId> ids = new ArrayList<>(last == 0 ? List.of(method) : List.of());
-        for (int number = last + 1; last > 0 && number <= last + MOST_RESUMED; number++) {
-            ids.add(method.append(kind(method, true), "#" + number));
-            ids.add(method.append(kind(method, false), "#" + number));
+        Set<UniqueId> ids = new LinkedHashSet<>(done.isEmpty() ? List.of(method) : List.of());
+        int end = done.isEmpty() ? 0 : Collections.max(done) + (wasLast ? MOST_RESUMED : MOST_REPEATED);
+        for (int number = 1; number <= end; number++) {
+            if (!done.contains(number)) {
+                ids.add(method.append(kind(method, true), "#" + number));
+                ids.add(method.append(kind(method, false), "#" + number));
+            }
         }
-        return choice.takes(name) ? ids : List.of();
+        return choice.takes(name) ? List.copyOf(ids) : List.of();
     }
 
     private static String kind(UniqueId method, boolean isTest) {
