@@ -69,6 +69,14 @@ impl Observations {
         self.tests.iter().enumerate().filter(is_finished).map(|(_, test)| test)
     }
 
+    /// Whether its failing tests run too many statements for all to be edited.
+    pub fn is_large(&self) -> bool {
+        const FEWEST_SITES: usize = 1000;
+        const FEWEST_RUN: usize = 150;
+        self.outline.sites.len() >= FEWEST_SITES
+            && self.failing().any(|test| test.coverage.len() >= FEWEST_RUN)
+    }
+
     pub fn failing(&self) -> impl Iterator<Item = &TestRecord> {
         self.tests.iter().filter(|test| !test.verdict.is_good())
     }
@@ -120,6 +128,12 @@ pub struct Detail {
     pub chain: Vec<(SiteId, Option<String>)>,
     /// Pairs of a site and another that read its value, each once.
     pub flows: Vec<(SiteId, SiteId)>,
+    /// In a large program: the literals whose text stands near the first wrong byte, each with how near, up to 1.
+    #[serde(default)]
+    pub literals: Vec<(Span, f32)>,
+    /// And the sites that did not run, and hold the text that is missing there.
+    #[serde(default)]
+    pub unprinted: Vec<SiteId>,
 }
 
 impl Detail {
@@ -140,6 +154,8 @@ impl Detail {
             slice: Vec::new(),
             chain: Vec::new(),
             flows: Vec::new(),
+            literals: Vec::new(),
+            unprinted: Vec::new(),
         }
     }
 }
@@ -160,6 +176,9 @@ pub struct Findings {
     pub experiments: Vec<Experiment>,
     /// All single edits, counted by site.
     pub tallies: Vec<Tally>,
+    /// In a large program, what the edits did that moved the wrong output.
+    #[serde(default)]
+    pub impacts: Vec<Impact>,
     /// Changes that passed every test under probes, the most natural first.
     pub repairs: Vec<Repair>,
     /// Changes that came nearest to that, the best first.
@@ -189,6 +208,17 @@ pub struct Tally {
     pub changed: u32,
     /// Those that brought the failing tests closer.
     pub closer: u32,
+}
+
+/// The tests that one edit was run on.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Impact {
+    pub site: SiteId,
+    pub failing: u32,
+    /// Those of them whose result it changed, and first where that goes wrong.
+    pub moved: u32,
+    pub passing: u32,
+    pub broken: u32,
 }
 
 /// One or more edits of the program as it stands. No two touch.

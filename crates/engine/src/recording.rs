@@ -104,12 +104,14 @@ fn is_consistent(seen: &Observations) -> bool {
     let is_test = |test: &TestRecord| {
         let followed = test.detail.iter().flat_map(|detail| {
             (detail.prints.iter().map(|print| print.site).chain(detail.culprit).chain(detail.last_print))
+                .chain(detail.unprinted.iter().copied())
                 .chain(detail.slice.iter().map(|step| step.0))
                 .chain(detail.chain.iter().map(|step| step.0))
                 .chain(detail.flows.iter().flat_map(|&(from, to)| [from, to]))
         });
         test.coverage.iter().all(|hits| is_site(hits.site) && hits.taken <= hits.count)
             && test.stack.iter().copied().chain(followed).all(is_site)
+            && test.detail.iter().flat_map(|detail| &detail.literals).all(|literal| is_span(literal.0))
             && test.faults.iter().all(|fault| is_span(fault.span) && fault.declared.is_none_or(is_span))
     };
     !program.files.is_empty()
@@ -123,6 +125,7 @@ fn is_consistent(seen: &Observations) -> bool {
         && seen.surprises.iter().all(|surprise| is_span(surprise.span))
         && seen.tests.iter().all(is_test)
         && search.experiments.iter().all(|experiment| is_edit(&experiment.edit))
+        && search.impacts.iter().all(|impact| is_site(impact.site))
         && search.tallies.iter().all(|tally| is_site(tally.site))
         && search.repairs.iter().chain(&search.advances).all(is_repair)
         && offered.all(|repair| is_repair(repair) && can_apply(program, &repair.replacements()))

@@ -41,6 +41,8 @@ pub struct Clues<'a> {
     pub unset: &'a [Span],
     /// The sites, in order, around which statements and expressions may be made up.
     pub focus: &'a [Span],
+    /// Whether no edit at all is wanted away from `focus`, so that the rest need not be looked at.
+    pub is_confined: bool,
     pub pieces: &'a [Piece],
 }
 

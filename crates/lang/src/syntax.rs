@@ -104,7 +104,8 @@ impl<'p, Facts> Syntax<'p, Facts> {
 
     /// The root of each file.
     pub fn roots(&self) -> impl Iterator<Item = Node<'_, Facts>> {
-        self.nodes().filter(|node| node.parent().is_none())
+        let at = |index: u32| ((index as usize) < self.nodes.len()).then_some(Node { syntax: self, index });
+        std::iter::successors(at(0), move |root| at(root.entry().end))
     }
 }
 

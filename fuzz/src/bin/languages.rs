@@ -77,7 +77,7 @@ fn read(text: &[u8]) {
     focus.sort();
     let answers = Answers::new([&b"sum: 1.50\nno\n"[..], b"sum: 07\nno\n"].into_iter());
     let pieces = language.pieces(std::slice::from_ref(program));
-    let clues = Clues { answers: &answers, unset: &[], focus: &focus, pieces: &pieces };
+    let clues = Clues { answers: &answers, unset: &[], focus: &focus, is_confined: false, pieces: &pieces };
     let edits = language.edits(program, &clues, 0.0..100.0);
     edits.iter().for_each(|edit| check_change(program, &edit.replacements));
     let some: Vec<_> = edits.iter().step_by(edits.len() / 40 + 1).collect();

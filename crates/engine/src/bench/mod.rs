@@ -38,6 +38,9 @@ pub trait Bench: Sync {
     /// Runs each edit of `program` as its trial asks. An edit that cannot be built is never asked.
     fn try_edits(&self, program: &Program, edits: &[&Edit], trials: &mut [&mut dyn Trial]) -> Result<()>;
 
+    /// From now on, an edit that needs a build of its own is not tried.
+    fn forgo_own_builds(&self) {}
+
     fn overheads(&self, program: &Program) -> Overheads;
 
     /// The same bench, where whatever the language leaves open goes wrong.
@@ -55,4 +58,9 @@ pub struct Overheads {
     pub run: u64,
     /// A hundred steps of a run.
     pub hundred_steps: u64,
+}
+
+/// The names, keywords and numbers in a piece of source.
+pub(crate) fn words(text: &[u8]) -> impl Iterator<Item = &[u8]> {
+    text.split(|byte| !byte.is_ascii_alphanumeric() && *byte != b'_').filter(|word| !word.is_empty())
 }

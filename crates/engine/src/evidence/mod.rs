@@ -2,6 +2,7 @@
 
 mod edits;
 mod faults;
+mod impacts;
 mod output;
 mod spectra;
 mod wording;
@@ -80,6 +81,16 @@ signals! {
     /// The share of its edits that change a failing test's output, and that bring it closer.
     Sensitivity: Experiment,
     Improvability: Experiment,
+    /// In a large program: an edit here changes a failing test's output first where that goes wrong.
+    Bearing: Experiment,
+    /// Ochiai over the tests whose result such an edit changes.
+    Likeness: Experiment,
+    /// In a large program: it holds a literal whose text stands at the first wrong byte, or near it.
+    NearText: Provenance,
+    /// It sets a name that is read where an edit or a literal tells of the fault.
+    Feeds: Experiment,
+    /// Edits were tried here, and none had any bearing. It counts against the line.
+    Cleared: Experiment,
 }
 
 pub struct Evidence {
@@ -126,6 +137,7 @@ impl Evidence {
         output::note(&mut sheet);
         faults::note(&mut sheet, spectra.total);
         edits::note(&mut sheet, spectra.total);
+        impacts::note(&mut sheet, &spectra);
         for surprise in &seen.surprises {
             sheet.say(surprise.span, Signal::Surprise, (surprise.nats / 12.0).min(1.0), || {
                 let word = quoted(seen.program.text(surprise.span));

@@ -3,10 +3,10 @@
 use std::collections::BTreeMap;
 
 use bstr::ByteSlice;
-use faultlens_core::{SiteId, SiteKind};
+use faultlens_core::{SiteId, SiteKind, Span};
 
 use super::{Sheet, Signal};
-use crate::{Observations, Parting, TestRecord};
+use crate::{Detail, Observations, Parting, TestRecord};
 
 pub(super) fn note(sheet: &mut Sheet) {
     let seen = sheet.seen;
@@ -53,7 +53,7 @@ pub(super) fn note(sheet: &mut Sheet) {
                 Some(format!("in test {name} it prints last, and {expected} should follow")),
             );
         }
-        for (guard, print) in skipped_prints(seen, test, parting) {
+        for (guard, print) in skipped_prints(seen, test, parting, &detail.unprinted) {
             let line = sheet.index.line(seen.outline.site(print).span).number;
             let message =
                 format!("in test {name} it skips line {line}, which would print the missing {expected}");
@@ -62,6 +62,22 @@ pub(super) fn note(sheet: &mut Sheet) {
     }
     for ((site, signal), (value, message)) in totals {
         sheet.say_of_site(site, Signal::ALL[signal], value.min(1.0), || message.clone());
+    }
+    note_literals(sheet, &details);
+}
+
+fn note_literals(sheet: &mut Sheet, details: &[(&TestRecord, &Detail)]) {
+    let mut totals: BTreeMap<Span, (f32, &str)> = BTreeMap::new();
+    for (test, detail) in details {
+        for literal in detail.literals.chunk_by(|a, b| a.0 == b.0) {
+            let nearest = literal.iter().map(|piece| piece.1).fold(0.0, f32::max);
+            totals.entry(literal[0].0).or_insert((0.0, &test.name)).0 += nearest / details.len() as f32;
+        }
+    }
+    for (span, (value, name)) in totals {
+        sheet.say(span, Signal::NearText, value, || {
+            format!("in test {name} the output goes wrong at this text")
+        });
     }
 }
 
@@ -86,14 +102,20 @@ fn holds(seen: &Observations, site: SiteId, word: &[u8]) -> bool {
 }
 
 /// Each print that holds the expected word and did not run, after the condition that last had a say in that.
-fn skipped_prints(seen: &Observations, test: &TestRecord, parting: &Parting) -> Vec<(SiteId, SiteId)> {
-    if !parting.expected.iter().any(u8::is_ascii_alphabetic) {
-        return Vec::new();
-    }
-    let outline = &seen.outline;
+fn skipped_prints(
+    seen: &Observations,
+    test: &TestRecord,
+    parting: &Parting,
+    known: &[SiteId],
+) -> Vec<(SiteId, SiteId)> {
+    let is_word = parting.expected.iter().any(u8::is_ascii_alphabetic);
+    let (outline, is_large) = (&seen.outline, seen.is_large());
     let prints =
         (0..outline.sites.len() as SiteId).filter(|&site| outline.site(site).kind == SiteKind::Print);
-    let skipped = prints.filter(|&site| test.hits(site).is_none() && holds(seen, site, &parting.expected));
+    let by_word =
+        prints.filter(|&site| is_word && test.hits(site).is_none() && holds(seen, site, &parting.expected));
+    // One word is in too many of a large program's texts.
+    let skipped = by_word.filter(|_| !is_large).chain(known.iter().copied());
     let guards =
         |site| std::iter::successors(outline.site(site).guard, |&guard| outline.site(guard).guard).take(64);
     skipped.filter_map(|site| Some((guards(site).find(|&guard| test.hits(guard).is_some())?, site))).collect()

@@ -20,6 +20,7 @@ use faultlens_sandbox::{self as sandbox, Command, Finished, Limits, Scratch};
 pub use compiler::{Build, Compiler, Executable};
 use tool::Tool;
 
+use crate::observe::Scale;
 use crate::project::Workshop;
 use crate::{Cancelled, Options, Progress, Suite, Test};
 
@@ -36,6 +37,7 @@ pub struct Judge<'a> {
     limits: Limits,
     /// For a project, what builds it in place of `compiler`.
     workshop: Option<&'a Workshop<'a>>,
+    scale: Scale,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -70,7 +72,7 @@ impl<'a> Judge<'a> {
         progress: &'a dyn Progress,
     ) -> Result<Self> {
         let judge = Self::with(workshop.compiler().clone(), suite, options, progress)?;
-        Ok(Self { workshop: Some(workshop), limits: workshop.limits(), ..judge })
+        Ok(Self { workshop: Some(workshop), scale: Scale::PROJECT, limits: workshop.limits(), ..judge })
     }
 
     fn with(
@@ -102,11 +104,16 @@ impl<'a> Judge<'a> {
             checker: suite.checker.as_ref().map(build).transpose()?,
             limits,
             workshop: None,
+            scale: Scale::PROGRAM,
         })
     }
 
     pub(crate) fn workshop(&self) -> Option<&'a Workshop<'a>> {
         self.workshop
+    }
+
+    pub(crate) fn scale(&self) -> Scale {
+        self.scale
     }
 
     pub fn compiler(&self) -> &Compiler {

@@ -7,14 +7,11 @@ use bstr::{BString, ByteSlice};
 use faultlens_core::{Difference, End, Outline, SiteId, Step, Trace, Verdict};
 use rustc_hash::FxHashMap;
 
+use super::literals::Literals;
 use super::{Probed, Verdicts, assertions};
 use crate::{Detail, Judge, Observations, Parting};
 
 const DETAILED_TESTS: usize = 5;
-/// Traces stay bounded: later steps are counted but not followed.
-const FOLLOWED_STEPS: usize = 30_000;
-/// A project does more before it comes to the point.
-const FOLLOWED_IN_A_PROJECT: usize = 200_000;
 /// Characters shown on each side of a difference.
 const CONTEXT: usize = 40;
 const LONGEST_CHAIN: usize = 8;
@@ -27,18 +24,21 @@ pub fn record(
 ) -> Result<()> {
     // The shortest are the easiest to follow, for the reader too.
     let mut chosen: Vec<usize> = verdicts.failing().collect();
-    let steps = |at: usize| probed.filter(|_| judge.suite().checks_itself).map(|it| it.traces[at].run.steps);
-    chosen.sort_by_key(|&at| (!verdicts.tests[at].made_up, verdicts.tests[at].input.stdin.len(), steps(at)));
+    let (is_large, checks_itself) = (seen.is_large(), judge.suite().checks_itself);
+    let steps = |at: usize| probed.filter(|_| checks_itself || is_large).map(|it| it.traces[at].run.steps);
+    chosen.sort_by_key(|&at| (!verdicts.tests[at].made_up, steps(at), verdicts.tests[at].input.stdin.len()));
     chosen.truncate(DETAILED_TESTS);
     let mut traces = Vec::new();
     if let Some(probed) = probed {
         let jobs: Vec<_> = chosen.iter().map(|&at| probed.jobs[at]).collect();
-        let steps = if judge.workshop().is_some() { FOLLOWED_IN_A_PROJECT } else { FOLLOWED_STEPS };
+        let steps = judge.scale().followed_steps;
         traces = probed.bench().trace(&seen.program, &seen.outline, &jobs, steps)?.unwrap_or_default();
     }
+    let literals =
+        (is_large && !checks_itself).then(|| Literals::new(judge.compiler().language(), &seen.program));
     for (number, &at) in chosen.iter().enumerate() {
         let (test, run) = (verdicts.tests[at], &verdicts.outcomes[at].run);
-        if judge.suite().checks_itself {
+        if checks_itself {
             let has_spoken = verdicts.outcomes[at].verdict == Verdict::WrongAnswer
                 || !run.output.is_empty() && matches!(run.end, End::Exit(_));
             let mut detail = Detail::of_check(&run.output, if has_spoken { End::Exit(0) } else { run.end });
@@ -52,20 +52,19 @@ pub fn record(
             judge.suite().comparison_for(test).first_difference(test.expected.as_ref()?, output)
         };
         let start = |text: &[u8]| BString::from(&text[..text.len().min(Detail::KEPT_BYTES)]);
+        let parted = test.expected.as_ref().zip(parting(&run.output));
         let mut detail = Detail {
             input: start(&test.input.stdin),
             expected: test.expected.as_ref().map(|text| start(text)),
             output: start(&run.output),
-            end: run.end,
-            difference: (test.expected.as_ref().zip(parting(&run.output)))
-                .map(|(expected, offsets)| describe(expected, &run.output, offsets)),
-            prints: Vec::new(),
-            culprit: None,
-            last_print: None,
-            slice: Vec::new(),
-            chain: Vec::new(),
-            flows: Vec::new(),
+            difference: parted.map(|(expected, offsets)| describe(expected, &run.output, offsets)),
+            ..Detail::of_check(b"", run.end)
         };
+        if let Some((literals, (expected, offsets))) = literals.as_ref().zip(parted) {
+            let (expected, actual) = ((&expected[..], offsets.0), (&run.output[..], offsets.1));
+            detail.literals = literals.printed(seen, &seen.tests[at], expected, actual);
+            detail.unprinted = literals.missing(seen, &seen.tests[at], expected, actual);
+        }
         if let Some(trace) = traces.get(number) {
             if trace.run.output.starts_with(&detail.output) {
                 let shown = trace.prints.partition_point(|print| (print.end as usize) < detail.output.len());

@@ -2,7 +2,7 @@
 
 use anyhow::Result;
 
-use super::{Verdicts, observe_with};
+use super::{Verdicts, observe_build};
 use crate::{Checker, Judge, Mending, Observations};
 
 /// Of the repairs that compile, so many are tested to see which the author meant.
@@ -21,23 +21,20 @@ pub fn mend(judge: &Judge, checker: &Checker, seen: &Observations) -> Result<Men
     };
     let suspects =
         found.ranking.iter().map(|suspect| (suspect.place.span, suspect.score, reason(suspect))).collect();
-    let mut best = None;
-    for repair in found.repairs.iter().take(if found.repairs.len() > 1 { TESTED } else { 0 }) {
-        let Some(executable) = judge.build(&seen.program.edited(&repair.replacements))?.executable else {
-            continue;
-        };
-        let failing = Verdicts::quick_failures(judge, &executable)?;
-        if best.is_none_or(|(fewest, _)| failing < fewest) {
-            best = Some((failing, repair));
+    let mut best: Option<(usize, _, _, _)> = None;
+    for repair in found.repairs.iter().take(TESTED) {
+        let program = seen.program.edited(&repair.replacements);
+        let build = judge.build(&program)?;
+        let Some(executable) = &build.executable else { continue };
+        let failing = if found.repairs.len() > 1 { Verdicts::quick_failures(judge, executable)? } else { 0 };
+        if best.as_ref().is_none_or(|(fewest, ..)| failing < *fewest) {
+            best = Some((failing, repair, program, build));
         }
         if failing == 0 {
             break;
         }
     }
-    let Some(repair) = best.map(|(_, repair)| repair).or(found.repairs.first()) else {
-        return Ok(Mending { suspects, mended: None });
-    };
-    let after = observe_with(judge, checker, &seen.program.edited(&repair.replacements), false)?;
-    let compiles = !after.messages.iter().any(|message| message.is_error);
-    Ok(Mending { suspects, mended: compiles.then(|| (repair.replacements.clone(), Box::new(after))) })
+    let Some((_, repair, program, build)) = best else { return Ok(Mending { suspects, mended: None }) };
+    let after = observe_build(judge, checker, &program, &[], || Ok(build))?;
+    Ok(Mending { suspects, mended: Some((repair.replacements.clone(), Box::new(after))) })
 }

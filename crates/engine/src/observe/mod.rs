@@ -2,8 +2,10 @@
 
 mod assertions;
 mod detail;
+mod literals;
 mod mending;
 mod probes;
+mod scale;
 mod surprises;
 mod verdicts;
 
@@ -18,6 +20,7 @@ use crate::{
     Build, Checker, Event, Judge, Observations, Options, Progress, Project, Suite, TestRecord, complete_suite,
 };
 pub(crate) use probes::Probed;
+pub(crate) use scale::{Prices, Scale};
 pub(crate) use verdicts::Verdicts;
 
 /// Builds and tests `program`, and gathers the evidence that `options.ranker` uses.
@@ -32,7 +35,13 @@ pub fn observe(
     threads(options.jobs)?.install(|| {
         complete_suite(&mut suite, language, options, progress)?;
         let checker = Checker::new(language, options.model.as_deref())?;
-        observe_with(&Judge::new(language, &suite, options, progress)?, &checker, program, true)
+        let judge = Judge::new(language, &suite, options, progress)?;
+        progress.event(Event::Stage { name: "building", total: None });
+        let mut seen = observe_build(&judge, &checker, program, &[], || judge.build(program))?;
+        if seen.verdict() == Verdict::CompileError {
+            seen.mending = Some(mending::mend(&judge, &checker, &seen)?);
+        }
+        Ok(seen)
     })
 }
 
@@ -49,7 +58,7 @@ pub fn observe_project(
         let build = workshop.build(&project.program)?;
         let suite = workshop.suite(&build)?;
         let judge = Judge::for_project(&workshop, &suite, options, progress)?;
-        observe_build(&judge, &checker, &project.program, || Ok(build), false)
+        observe_build(&judge, &checker, &project.program, &project.test_files, || Ok(build))
     })
 }
 
@@ -57,17 +66,12 @@ fn threads(jobs: Option<usize>) -> Result<rayon::ThreadPool> {
     Ok(rayon::ThreadPoolBuilder::new().num_threads(jobs.unwrap_or(0)).stack_size(SIMULATOR_STACK).build()?)
 }
 
-fn observe_with(judge: &Judge, checker: &Checker, program: &Program, may_mend: bool) -> Result<Observations> {
-    judge.progress().event(Event::Stage { name: "building", total: None });
-    observe_build(judge, checker, program, || judge.build(program), may_mend)
-}
-
 fn observe_build(
     judge: &Judge,
     checker: &Checker,
     program: &Program,
+    test_files: &[u32],
     build: impl FnOnce() -> Result<Build> + Send,
-    may_mend: bool,
 ) -> Result<Observations> {
     let (language, progress) = (judge.compiler().language(), judge.progress());
     let experiments = judge.options().ranker.uses_experiments();
@@ -81,11 +85,8 @@ fn observe_build(
     let build = build?;
     let mut seen = Observations::new(language.name(), program.clone(), outline);
     seen.messages = build.messages;
-    seen.test_files = judge.workshop().map(|it| it.project().test_files.clone()).unwrap_or_default();
-    let Some(executable) = build.executable else {
-        seen.mending = may_mend.then(|| mending::mend(judge, checker, &seen)).transpose()?;
-        return Ok(seen);
-    };
+    seen.test_files = test_files.to_vec();
+    let Some(executable) = build.executable else { return Ok(seen) };
     seen.surprises = surprises;
 
     let tests: Vec<_> = judge.suite().tests.iter().collect();
@@ -112,8 +113,8 @@ fn observe_build(
 
     progress.event(Event::Stage { name: "tracing", total: None });
     let probed = Probed::new(judge, program, &seen.outline, &verdicts)?;
-    detail::record(&mut seen, judge, &verdicts, probed.as_ref())?;
     let Some(probed) = probed else {
+        detail::record(&mut seen, judge, &verdicts, None)?;
         seen.notes.push("the program could not be run under probes, so the evidence is thin".into());
         return Ok(seen);
     };
@@ -123,13 +124,11 @@ fn observe_build(
             record.stack = trace.stack.clone();
         }
     }
+    detail::record(&mut seen, judge, &verdicts, Some(&probed))?;
     let is_under_test = |hits: &Hits| !seen.is_test_code(seen.outline.site(hits.site).span);
-    if judge.workshop().is_some() && !seen.failing().flat_map(|test| &test.coverage).any(is_under_test) {
-        seen.notes.push(
-            "no failing test was seen to run the code under test, so the ranking means little; tests must run \
-             what is built in the copy, with a compiler from the PATH"
-                .into(),
-        );
+    let has_run = seen.failing().flat_map(|test| &test.coverage).any(is_under_test);
+    if let Some(note) = judge.scale().if_nothing_ran.filter(|_| !has_run) {
+        seen.notes.push(note.into());
     } else if experiments {
         seen.search = search(judge, &seen, &verdicts, &probed, checker, suggestions)?;
     }

@@ -11,8 +11,6 @@ use crate::{Judge, Outcome};
 /// The work for tracing all tests, and the least and most for one.
 const ALL_TESTS_WORK: u64 = 30_000_000;
 const ONE_TEST_WORK: (u64, u64) = (200_000, 3_000_000);
-/// A project's tests get so many times that.
-const PROJECT_SHARES: u64 = 10;
 /// What a test that checks itself may print.
 const CHATTER: usize = 16 << 20;
 const LONG_TEST_WORK: u64 = 60_000_000;
@@ -41,7 +39,7 @@ impl<'a> Probed<'a> {
         let inputs: Vec<_> = verdicts.tests.iter().map(|test| &test.input).collect();
         let on = |bench| Self::on(bench, judge, program, outline, verdicts);
         let simulated = SimulatedBench::new(judge.compiler().language(), inputs.clone(), judge.progress());
-        let simulated = simulated.filter(|_| judge.workshop().is_none());
+        let simulated = simulated.filter(|_| judge.scale().is_self_contained);
         let mut best = simulated.map(|bench| on(Chosen::Simulated(bench))).transpose()?.flatten();
         for luck in [Luck::Good, Luck::Bad] {
             if best.as_ref().is_some_and(|best| best.is_enough(judge, verdicts)) {
@@ -88,7 +86,7 @@ impl<'a> Probed<'a> {
     ) -> Result<Option<Self>> {
         let mut probed = Self { bench, traces: Vec::new(), is_faithful: Vec::new(), jobs: Vec::new() };
         let work = (ALL_TESTS_WORK / verdicts.tests.len() as u64).clamp(ONE_TEST_WORK.0, ONE_TEST_WORK.1);
-        let work = if judge.workshop().is_some() { PROJECT_SHARES * work } else { work };
+        let work = judge.scale().tracing_shares * work;
         let checks_itself = judge.suite().checks_itself;
         let steps = work * 100 / probed.bench().overheads(program).hundred_steps;
         probed.jobs = (verdicts.tests.iter().zip(&verdicts.outcomes).enumerate())

@@ -123,10 +123,6 @@ impl<'a> Workshop<'a> {
         })
     }
 
-    pub fn project(&self) -> &Project {
-        self.project
-    }
-
     pub fn compiler(&self) -> &Compiler {
         &self.compiler
     }

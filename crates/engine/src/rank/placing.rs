@@ -1,6 +1,7 @@
 //! Where a ranking puts the faulty lines. Equal scores count as a random order.
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::path::Path;
 
 use bstr::ByteSlice;
 use faultlens_core::{Line, Program};
@@ -17,7 +18,7 @@ struct Tie {
 pub struct Placing {
     first: Tie,
     last: Tie,
-    /// The lines of the program's first file that hold more than braces.
+    /// The lines that hold more than braces, in the first file and in the ranked ones of its kind.
     pub code_lines: usize,
 }
 
@@ -25,9 +26,15 @@ impl Placing {
     /// Lines of code that `ranking` leaves out tie for last place, and with no ranking the fault is
     /// found last. `faulty` is not empty.
     pub fn new(program: &Program, ranking: &[(Line, f64)], faulty: &BTreeSet<Line>) -> Self {
-        let rows = program.files[0].text.split_str("\n").zip(1..);
-        let code = rows.filter(|(row, _)| row.iter().any(|byte| !b" \t\r{}".contains(byte)));
-        let code: Vec<Line> = code.map(|(_, number)| Line { file: 0, number }).collect();
+        let ending = |file: u32| Path::new(&program.files[file as usize].path).extension();
+        let named = ranking.iter().map(|(line, _)| line).chain(faulty).map(|line| line.file);
+        let files: BTreeSet<u32> = named.chain([0]).collect();
+        let mut code: Vec<Line> = Vec::new();
+        for file in files.into_iter().filter(|&file| ending(file) == ending(0)) {
+            let rows = program.files[file as usize].text.split_str("\n").zip(1..);
+            let rows = rows.filter(|(row, _)| row.iter().any(|byte| !b" \t\r{}".contains(byte)));
+            code.extend(rows.map(|(_, number)| Line { file, number }));
+        }
         let mut scores: BTreeMap<Line, f64> =
             code.iter().chain(faulty).map(|&line| (line, f64::NEG_INFINITY)).collect();
         scores.extend(ranking.iter().copied());

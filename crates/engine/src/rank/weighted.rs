@@ -5,7 +5,11 @@ use crate::evidence::{Evidence, LineEvidence, Signal};
 
 fn weight(signal: Signal) -> f32 {
     match signal {
-        Signal::RepairShare => 3.5,
+        Signal::RepairShare | Signal::NearText => 3.5,
+        Signal::Likeness => 2.0,
+        Signal::Feeds => 1.0,
+        Signal::Bearing => 0.5,
+        Signal::Cleared => -1.0,
         Signal::Strength | Signal::RepairEase => 2.5,
         Signal::Ochiai | Signal::AdvanceShare | Signal::DeclaresUnset | Signal::EndlessLoop => 1.5,
         Signal::Reached | Signal::BesideRepair | Signal::PrintedText | Signal::Fault | Signal::Fix => 1.0,

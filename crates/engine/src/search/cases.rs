@@ -170,7 +170,7 @@ impl<'a> Cases<'a> {
     }
 
     /// A checker that fails here is met again, and reported, when a fix is confirmed.
-    fn is_right(&self, case: &Case, run: &Run) -> bool {
+    pub fn is_right(&self, case: &Case, run: &Run) -> bool {
         self.judge.accepts(case.test, run).is_ok_and(|verdict| verdict.is_good())
     }
 

@@ -11,7 +11,7 @@ use crate::{Experiment, Tally};
 /// For each site, and again for its forced branches.
 const KEPT: usize = 4;
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Record {
     best: BTreeMap<(SiteId, bool), Vec<Experiment>>,
     tallies: BTreeMap<SiteId, Tally>,
@@ -26,7 +26,13 @@ impl Experiment {
 
 impl Record {
     pub fn note(&mut self, standing: &Standing, edit: &Edit, effect: &Effect) {
-        let Some(site) = standing.outline.site_near(edit.replacements[0].span) else { return };
+        if let Some(site) = standing.outline.site_near(edit.replacements[0].span) {
+            self.note_at(site, edit, effect, (standing.distance, standing.failing().len()));
+        }
+    }
+
+    /// For an original at `distance` from its answers, in so many `failing` tests.
+    pub fn note_at(&mut self, site: SiteId, edit: &Edit, effect: &Effect, (distance, failing): (f32, usize)) {
         let tally = self.tallies.entry(site).or_insert(Tally { site, ..Tally::default() });
         tally.tried += 1;
         tally.changed += u32::from(effect.changed > 0);
@@ -36,8 +42,8 @@ impl Record {
         tally.closer += 1;
         let experiment = Experiment {
             edit: edit.clone(),
-            gain: (effect.gain / standing.distance).min(1.0),
-            fixed: effect.fixed as f32 / standing.failing().len() as f32,
+            gain: (effect.gain / distance).min(1.0),
+            fixed: effect.fixed as f32 / failing as f32,
             broken: effect.broken as f32 / effect.passing_met.max(1) as f32,
         };
         let best = self.best.entry((site, edit.kind == EditKind::Forced)).or_default();

@@ -61,7 +61,13 @@ impl Laboratory<'_> {
     }
 
     pub fn clues<'s>(&'s self, standing: &'s Standing) -> Clues<'s> {
-        Clues { answers: &self.answers, unset: &standing.unset, focus: &standing.focus, pieces: &self.pieces }
+        Clues {
+            answers: &self.answers,
+            unset: &standing.unset,
+            focus: &standing.focus,
+            is_confined: false,
+            pieces: &self.pieces,
+        }
     }
 
     /// How the program does with `replacements`. `None` if it cannot be probed.
@@ -178,7 +184,12 @@ impl Laboratory<'_> {
     }
 }
 
-fn try_all(bench: &dyn Bench, program: &Program, edits: &[Edit], trials: &mut [impl Trial]) -> Result<()> {
+pub fn try_all(
+    bench: &dyn Bench,
+    program: &Program,
+    edits: &[Edit],
+    trials: &mut [impl Trial],
+) -> Result<()> {
     let mut trials: Vec<&mut dyn Trial> = trials.iter_mut().map(|trial| trial as &mut dyn Trial).collect();
     bench.try_edits(program, &edits.iter().collect::<Vec<_>>(), &mut trials)
 }

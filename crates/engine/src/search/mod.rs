@@ -12,6 +12,7 @@ mod judging;
 mod laboratory;
 mod polish;
 mod scope;
+mod screening;
 mod standing;
 mod trials;
 mod values;
@@ -22,7 +23,7 @@ use anyhow::Result;
 use faultlens_core::Edit;
 use faultlens_lang::Answers;
 
-use crate::observe::{Probed, Verdicts};
+use crate::observe::{Prices, Probed, Verdicts};
 use crate::{Checker, Effort, Event, Findings, Judge, Observations, Reference};
 use cases::Cases;
 pub(crate) use confirm::REPEATED_TESTS;
@@ -54,13 +55,12 @@ pub fn search(
 ) -> Result<Findings> {
     let (language, progress, bench) = (judge.compiler().language(), judge.progress(), probed.bench());
     let overheads = bench.overheads(&seen.program);
-    // Where tests are many or long, or a build is slow, people expect to wait longer.
     let testing: u64 = probed.traces.iter().map(|trace| trials::work_of(&trace.run, overheads)).sum();
-    let base = budget(judge.options().effort);
-    let budget = match judge.workshop() {
-        Some(_) => 2 * base + (6 * overheads.call + 3 * testing) * (base / budget(Effort::Quick)) / 8,
-        None => base + (10 * testing + 4 * overheads.call).min(2 * base),
-    };
+    let (effort, scale) = (judge.options().effort, judge.scale());
+    let prices =
+        Prices { chosen: budget(effort), normal: budget(Effort::Normal), build: overheads.call, testing };
+    let is_screened = seen.is_large() && probed.simulated().is_none();
+    let budget = if is_screened { screening::budget(prices, effort) } else { (scale.search_budget)(prices) };
     progress.event(Event::Stage { name: "trying changes", total: Some(budget) });
     let slowest =
         if probed.simulated().is_some() { SLOWEST_SIMULATED_NANOSECONDS } else { SLOWEST_NANOSECONDS };
@@ -69,7 +69,11 @@ pub fn search(
         seen,
         checker,
         suggestions,
-        scope: if judge.workshop().is_some() { Scope::likeliest(seen) } else { Scope::whole(seen) },
+        scope: match scale.edited_sites {
+            _ if is_screened => Scope::likeliest(seen, usize::MAX),
+            Some(count) => Scope::likeliest(seen, count),
+            None => Scope::whole(seen),
+        },
         bench,
         simulated: probed.simulated(),
         overheads,
@@ -88,6 +92,10 @@ pub fn search(
         spent: 0,
         budget,
     };
+    if is_screened {
+        let findings = screening::screen(&mut laboratory, probed)?;
+        return screening::confirmed(judge, verdicts, &laboratory, findings);
+    }
     let mut findings = match heavy::lightest_failure(&laboratory, verdicts, probed) {
         Some(test) => heavy::search(judge, verdicts, &mut laboratory, test)?,
         None => explore::explore(&mut laboratory)?,

@@ -1,12 +1,12 @@
 //! Where in the program edits are worth trying, and where they are not allowed.
 
+use std::collections::BTreeMap;
+
 use faultlens_core::{Edit, Replacement, SiteId, Span, span_before};
 
 use crate::evidence::{Evidence, Spectra};
 use crate::{Observations, Ranker};
 
-/// In a project, edits are tried at only so many sites.
-const LIKELIEST_SITES: usize = 150;
 /// For a site that coverage says nothing about.
 const UNKNOWN: f32 = 0.7;
 
@@ -15,6 +15,22 @@ pub struct Scope<'a> {
     /// By site, from 0 to 1; `None` where nothing is edited.
     suspicion: Vec<Option<f32>>,
     is_whole: bool,
+}
+
+/// The sites under test, each once with its chance on the evidence so far, the likeliest first. An assertion is a
+/// test too, wherever it stands.
+pub fn ranked_sites(seen: &Observations) -> Vec<(SiteId, f64)> {
+    let (evidence, mut best) = (Evidence::gather(seen), BTreeMap::<SiteId, f64>::new());
+    for (line, score) in evidence.lines.iter().zip(Ranker::Weighted.score(seen, &evidence)) {
+        for &site in &line.sites {
+            let known = best.entry(site).or_default();
+            *known = known.max(score.as_ref().map_or(0.0, |score| score.value));
+        }
+    }
+    let mut scored: Vec<(SiteId, f64)> = best.into_iter().collect();
+    scored.retain(|&(site, _)| !seen.program.text(seen.outline.site(site).span).starts_with(b"assert"));
+    scored.sort_by(|a, b| b.1.total_cmp(&a.1));
+    scored
 }
 
 impl<'a> Scope<'a> {
@@ -27,21 +43,11 @@ impl<'a> Scope<'a> {
         Self { seen, suspicion: sites.map(of).map(Some).collect(), is_whole: true }
     }
 
-    /// The sites under test that the evidence so far points to. An assertion is a test too, wherever it stands.
-    pub fn likeliest(seen: &'a Observations) -> Self {
-        let evidence = Evidence::gather(seen);
-        let scores = evidence.lines.iter().zip(Ranker::Weighted.score(seen, &evidence));
-        let mut scored: Vec<(SiteId, f64)> = scores
-            .flat_map(|(line, score)| {
-                let value = score.map_or(0.0, |score| score.value);
-                line.sites.iter().map(move |&site| (site, value))
-            })
-            .filter(|&(site, _)| !seen.program.text(seen.outline.site(site).span).starts_with(b"assert"))
-            .collect();
-        scored.sort_by(|a, b| b.1.total_cmp(&a.1));
-        let mut suspicion = vec![None; seen.outline.sites.len()];
-        for &(site, value) in scored.iter().take(LIKELIEST_SITES) {
-            suspicion[site as usize].get_or_insert((value / scored[0].1.max(f64::MIN_POSITIVE)) as f32);
+    /// The first `count` of [`ranked_sites`].
+    pub fn likeliest(seen: &'a Observations, count: usize) -> Self {
+        let (scored, mut suspicion) = (ranked_sites(seen), vec![None; seen.outline.sites.len()]);
+        for &(site, value) in scored.iter().take(count) {
+            suspicion[site as usize] = Some((value / scored[0].1.max(f64::MIN_POSITIVE)) as f32);
         }
         Self { seen, suspicion, is_whole: false }
     }

@@ -4,6 +4,7 @@ mod building;
 mod cpp;
 mod fixing;
 mod java;
+mod large;
 mod limits;
 mod locating;
 mod made_up;

@@ -32,14 +32,23 @@ pub struct Args {
     /// Also list the statements examined in each problem
     #[arg(long)]
     by_problem: bool,
+    /// Also list the statements examined in each program
+    #[arg(long)]
+    by_case: bool,
+    /// Measure this side, while developing
+    #[arg(long, value_enum, default_value = "test", conflicts_with = "own_split")]
+    split: Side,
 }
 
 type Results = [(String, Measures)];
 
 pub fn run(args: Args) -> Result<()> {
     for folder in &args.recordings {
-        let sides: &[Side] = if args.own_split { &[Side::Train, Side::Test] } else { &[Side::Test] };
-        let set = DataSet::read(folder, sides)?;
+        let sides: &[Side] = if args.own_split { &[Side::Train, Side::Test] } else { &[args.split] };
+        let mut set = DataSet::read(folder, sides)?;
+        if args.split == Side::Train {
+            set.test = std::mem::take(&mut set.train);
+        }
         let rankers =
             Ranker::all().filter(|it| !matches!(it, Ranker::Formula(Formula::DStar | Formula::Op2)));
         let mut rankers: Vec<_> = rankers.map(|ranker| (ranker.name().to_owned(), ranker)).collect();
@@ -55,6 +64,9 @@ pub fn run(args: Args) -> Result<()> {
         compare(&results);
         if args.by_problem {
             by_problem(&set, &results);
+        }
+        if args.by_case {
+            by_case(&set, &results);
         }
         if let Some(plots) = &args.plots {
             exam_curves(&plots.join(format!("exam-{}.svg", set.name)), &results)?;
@@ -102,6 +114,22 @@ fn by_problem(set: &DataSet, results: &Results) {
             format!("{:.0}", own.map(|(_, outcome)| outcome.placing.examined()).sum::<f64>())
         };
         table.row(&[name.clone()].into_iter().chain(problems.iter().map(examined)).collect::<Vec<_>>());
+    }
+    table.print();
+}
+
+fn by_case(set: &DataSet, results: &Results) {
+    let rankers = results.iter().map(|(name, _)| name.as_str());
+    let mut table = Table::new(&["fault", "fix"].into_iter().chain(rankers).collect::<Vec<_>>());
+    for (at, case) in set.test.iter().enumerate() {
+        let place = |line: &faultlens_core::Line| {
+            format!("{}:{}", case.seen.program.files[line.file as usize].path, line.number)
+        };
+        let fix = if case.seen.search.fix.is_some() { "yes" } else { "" };
+        let examined =
+            results.iter().map(|(_, measures)| format!("{:.0}", measures.0[at].placing.examined()));
+        let head = [case.faulty.first().map(place).unwrap_or_default(), fix.into()];
+        table.row(&head.into_iter().chain(examined).collect::<Vec<_>>());
     }
     table.print();
 }

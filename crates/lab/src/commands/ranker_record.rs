@@ -56,6 +56,7 @@ pub fn run(args: Args) -> Result<()> {
     std::fs::create_dir_all(&args.output)?;
     let kinds: &[Kind] = if args.plant { &[Kind::Accepted, Kind::Faulty] } else { &[Kind::Faulty] };
     let mut cases: Vec<&Case> = data.select(args.split, kinds).collect();
+    cases.retain(|case| !args.plant || case.kind == Kind::Accepted || case.fixed.is_some());
     Random::new(1).shuffle(&mut cases);
     cases.truncate(args.sample.unwrap_or(usize::MAX));
     let rounds = (0..args.faults).flat_map(|round| cases.iter().map(move |case| (*case, round)));

@@ -33,7 +33,13 @@ pub fn plant(
         focus.truncate(MOST_SITES);
         focus.sort_unstable();
     }
-    let clues = Clues { answers: &Answers::default(), unset: &[], focus: &focus, pieces: &[] };
+    let clues = Clues {
+        answers: &Answers::default(),
+        unset: &[],
+        focus: &focus,
+        is_confined: is_sampled,
+        pieces: &[],
+    };
     let is_wanted = |edit: &Edit| {
         let file = edit.replacements[0].span.file;
         let fits = |span: Span| {

@@ -7,6 +7,7 @@ use faultlens_core::{Edit, Outline, Program, Span};
 use faultlens_lang::{Fate, Legend, Luck, Probed, Setup, Switched, Variant};
 use faultlens_sandbox::End;
 
+use crate::bench::words;
 use crate::judge::compiler::{Built, write_out};
 use crate::judge::library;
 use crate::{Executable, Judge};
@@ -64,9 +65,14 @@ impl<'a> Builder<'a> {
     }
 
     /// `combine` writes edits into one program.
-    pub fn switched(&self, edits: &[&Edit], combine: impl Fn(&[&Edit]) -> Option<Switched>) -> Result<Batch> {
+    pub fn switched(
+        &self,
+        program: &Program,
+        edits: &[&Edit],
+        combine: impl Fn(&[&Edit]) -> Option<Switched>,
+    ) -> Result<Batch> {
         let (mut batch, mut waiting) = (Batch::default(), vec![(0..edits.len()).collect::<Vec<_>>()]);
-        for _ in 0..MAX_ROUNDS {
+        for round in 0..MAX_ROUNDS {
             let Some(group) = waiting.pop() else { break };
             let chosen: Vec<&Edit> = group.iter().map(|&index| edits[index]).collect();
             let Some(switched) = combine(&chosen) else { continue };
@@ -84,9 +90,19 @@ impl<'a> Builder<'a> {
                         .push((server, with(Fate::Switched).map(|at| (group[at], at + 1)).collect()));
                 }
                 Built::Refused(errors) => {
-                    let blamed = errors.into_iter().filter_map(|error| nearest(&switched.probed, error));
-                    let blamed: Vec<usize> =
-                        blamed.filter(|&(distance, _)| distance == 0).map(|(_, at)| at).collect();
+                    let mut blamed = Vec::new();
+                    for error in errors {
+                        let Some((0, at)) = nearest(&switched.probed, error) else { continue };
+                        blamed.push(at);
+                        // A compiler reports an unknown name once, so its other uses would each cost a build.
+                        let rest = &switched.probed.program.file(error).text[error.start as usize..];
+                        let name = words(rest).next().filter(|name| round > 1 && rest.starts_with(name));
+                        if let Some(name) = name.filter(|name| brings(program, chosen[at], name)) {
+                            blamed.extend(
+                                (0..chosen.len()).filter(|&other| brings(program, chosen[other], name)),
+                            );
+                        }
+                    }
                     let mut rest: Vec<usize> =
                         with(Fate::Switched).filter(|at| !blamed.contains(at)).map(|at| group[at]).collect();
                     match (blamed.is_empty(), rest.len()) {
@@ -143,6 +159,14 @@ impl<'a> Builder<'a> {
             Ok(Built::Refused(Vec::new()))
         })
     }
+}
+
+/// Whether `edit` writes `name` where it was not.
+fn brings(program: &Program, edit: &Edit, name: &[u8]) -> bool {
+    let has = |text: &[u8]| words(text).any(|word| word == name);
+    name.first().is_some_and(|first| !first.is_ascii_digit())
+        && edit.replacements.iter().any(|new| has(&new.text))
+        && !edit.replacements.iter().any(|old| has(program.text(old.span)))
 }
 
 /// How many bytes lie between `error` and the nearest part, and that part.

@@ -21,6 +21,8 @@ use server::{Request, Servers};
 
 /// The most edits in one build.
 const BATCH: usize = 1200;
+/// Or as many as cost so many times the build itself.
+const BATCH_BUILDS: u64 = 2;
 /// The most whole copies of a program in one build.
 const BUNDLE: usize = 20;
 const WORK_IN_A_MICROSECOND: u64 = 50;
@@ -119,14 +121,18 @@ impl<'a> NativeBench<'a> {
     fn try_together<'t>(
         &self,
         builder: &Builder,
+        program: &Program,
         all: Vec<Attempt<'t>>,
         most: usize,
         combine: &(dyn Fn(&[&Edit]) -> Option<Switched> + Sync),
     ) -> Result<Vec<Attempt<'t>>> {
         let length = all.len().div_ceil(all.len().div_ceil(most).max(1)).max(1);
         let try_batch = |attempts: Vec<Attempt<'t>>| {
-            let batch =
-                builder.switched(&attempts.iter().map(|(edit, _)| *edit).collect::<Vec<_>>(), combine)?;
+            let batch = builder.switched(
+                program,
+                &attempts.iter().map(|(edit, _)| *edit).collect::<Vec<_>>(),
+                combine,
+            )?;
             let mut attempts: Vec<_> = attempts.into_iter().map(Some).collect();
             for (executable, switches) in &batch.servers {
                 let taken =
@@ -176,23 +182,30 @@ impl Bench for NativeBench<'_> {
         let Some(builder) = Builder::new(self.judge, self.luck)? else { return Ok(()) };
         let language = self.judge.compiler().language();
         let all = edits.iter().zip(trials).map(|(edit, trial)| (*edit, &mut **trial as _)).collect();
-        let mut alone =
-            self.try_together(&builder, all, BATCH, &|edits| Some(language.with_switches(program, edits)))?;
+        let Costs { build, edit, .. } = self.costs(program);
+        let batch = BATCH.max((BATCH_BUILDS * build / edit.max(1)) as usize);
+        let mut alone = self.try_together(&builder, program, all, batch, &|edits| {
+            Some(language.with_switches(program, edits))
+        })?;
         // A model's guesses outside functions seldom compile, and would use up the builds.
         alone.retain(|(edit, _)| edit.kind != EditKind::Suggested);
         alone.sort_by(|a, b| a.0.cost.total_cmp(&b.0.cost));
         if alone.len() > 1 && language.bundled(program, &[]).is_some() {
             // Each copy adds about a tenth to the build.
-            alone.truncate(BUNDLE * self.afford(3 * self.costs(program).build, alone.len().div_ceil(BUNDLE)));
+            alone.truncate(BUNDLE * self.afford(3 * build, alone.len().div_ceil(BUNDLE)));
             return self
-                .try_together(&builder, alone, BUNDLE, &|edits| language.bundled(program, edits))
+                .try_together(&builder, program, alone, BUNDLE, &|edits| language.bundled(program, edits))
                 .map(drop);
         }
-        alone.truncate(self.afford(self.costs(program).build, alone.len()));
+        alone.truncate(self.afford(build, alone.len()));
         alone.into_par_iter().try_for_each(|(edit, trial)| match builder.alone(program, edit)? {
             Some(executable) => self.try_on(&executable, vec![(0, trial)]),
             None => Ok(()),
         })
+    }
+
+    fn forgo_own_builds(&self) {
+        self.allowance.store(0, Relaxed);
     }
 
     fn overheads(&self, program: &Program) -> Overheads {

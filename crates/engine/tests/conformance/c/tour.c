@@ -4,6 +4,7 @@
 #include "tour.h"
 
 #define LIMIT 3
+#define FACTOR 2
 #define EACH(i, n) for (int i = 0; i < (n); i++)
 
 struct point { int x, y; };
@@ -53,7 +54,7 @@ int main(int argc, char **argv) {
     wait_a_little();
     EACH(k, 2) { printf("%d ", k); }
     fscanf(fopen("given.txt", "r"), "%7s", word);
-    printf("%d %d %lld %d %s %s|%d\n", sum, p->x, big, half(2 * calls), word, argv[argc - 1], argc);
+    printf("%d %d %lld %d %s %s|%d\n", sum, p->x, big, half(FACTOR * calls), word, argv[argc - 1], argc);
     printf("the end"); /* @prints end */
     free(p);
     return 3;

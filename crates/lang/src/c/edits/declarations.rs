@@ -119,7 +119,8 @@ impl<'s> Maker<'s> {
         let is_retyped = |node: Node| {
             self.survey.variable(node).is_some_and(|used| variables.iter().any(|v| v.name == used.name))
         };
-        for format in self.survey.syntax.nodes().filter_map(Format::of) {
+        let is_in_reach = |node: &Node| variables.iter().any(|variable| variable.scope.contains(node.span()));
+        for format in self.survey.calls.iter().copied().filter(is_in_reach).filter_map(Format::of) {
             if format.arguments.iter().flat_map(|argument| argument.descendants()).any(is_retyped) {
                 changes.extend(format.refitted(|argument| {
                     let sort = self.survey.sort(argument);

@@ -60,7 +60,10 @@ impl Edits for super::Dialect {
 
 impl Maker<'_> {
     pub fn family_edits(&mut self) {
-        for node in self.survey.syntax.nodes_to_edit() {
+        let clues = self.clues;
+        for node in
+            self.survey.syntax.nodes_to_edit().filter(|it| !clues.is_confined || clues.is_in_focus(it.span()))
+        {
             self.operator_edits(node);
             self.operand_edits(node);
             self.expression_edits(node);

@@ -7,6 +7,7 @@ use super::super::syntax::Node;
 use super::Maker;
 use super::survey::{Variable as Declared, is_target, operator};
 
+const MOST_FIELDS: usize = 12;
 /// Functions that are easily taken for one another.
 const LOOKALIKES: &[&[&str]] = &[
     &["toupper", "tolower"],
@@ -53,12 +54,17 @@ impl<'s> Maker<'s> {
                 None => {}
             },
             "field_identifier" if node.role() == "field" && !is_called(node.parent()) => {
-                let declared = self
-                    .survey
-                    .syntax
-                    .nodes()
-                    .filter(|other| other.kind() == "field_identifier" && other.role() == "declarator");
-                for other in declared.take(12) {
+                let fields = &self.survey.fields;
+                let holder =
+                    |field: &Node<'s>| field.ancestors().find(|it| it.kind() == "field_declaration_list");
+                // Among many structures, only the fields of its own would compile.
+                let own = fields
+                    .iter()
+                    .find(|it| fields.len() > MOST_FIELDS && it.text() == node.text())
+                    .map(holder);
+                for other in
+                    fields.iter().filter(|it| own.is_none_or(|own| holder(it) == own)).take(MOST_FIELDS)
+                {
                     self.put(Variable, 3.0, node.span(), other.text());
                 }
             }

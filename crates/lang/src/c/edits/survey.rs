@@ -66,6 +66,9 @@ pub struct Survey<'s> {
     pub characters: Vec<&'s BStr>,
     /// Each function's name and number of parameters.
     pub functions: Vec<(&'s BStr, usize)>,
+    pub calls: Vec<Node<'s>>,
+    /// The names that structures declare.
+    pub fields: Vec<Node<'s>>,
     /// Whether binary operators mostly have spaces around them.
     pub spaced: bool,
     /// Whether it prints with `cout`, whether it ends lines with `endl`, and whether these need `std::`.
@@ -92,6 +95,8 @@ impl<'s> Survey<'s> {
             numbers: Vec::new(),
             characters: Vec::new(),
             functions: Vec::new(),
+            calls: Vec::new(),
+            fields: Vec::new(),
             spaced: true,
             by_name: FxHashMap::default(),
             members: FxHashMap::default(),
@@ -117,6 +122,8 @@ impl<'s> Survey<'s> {
                         .aliases
                         .extend(alias.map(|(name, ty)| (name.text(), survey.sort_named(ty.text()))));
                 }
+                "call_expression" => survey.calls.push(node),
+                "field_identifier" if node.role() == "declarator" => survey.fields.push(node),
                 "preproc_def" => survey.define(node),
                 "number_literal" => note(&mut survey.numbers, node.text()),
                 "char_literal" => note(&mut survey.characters, node.text()),
@@ -297,7 +304,10 @@ impl<'s> Survey<'s> {
 
     /// The variables in scope at `span`, the nearest declaration first.
     pub fn in_scope(&self, span: Span) -> impl Iterator<Item = &Variable<'s>> {
-        self.variables.iter().rev().filter(move |variable| variable.sees(span)).take(2 * NEAREST)
+        let later = self.variables.partition_point(|variable| variable.scope.file <= span.file);
+        let (own, included) = self.variables.split_at(later);
+        let nearest_first = own.iter().rev().chain(included.iter().rev());
+        nearest_first.filter(move |variable| variable.sees(span)).take(2 * NEAREST)
     }
 
     pub fn numbers_in_scope(&self, span: Span) -> Vec<&Variable<'s>> {

@@ -1,6 +1,7 @@
 //! Turns a C or C++ program into a server, with probes or with switched edits.
 
 mod bundle;
+mod globals;
 mod projects;
 pub mod statements;
 pub mod switches;

@@ -7,6 +7,7 @@ use faultlens_core::{Edit, Span};
 
 use super::super::edits::headers;
 use super::super::syntax::{Node, Syntax};
+use super::globals::Globals;
 use super::statements::{opening, probed_body};
 use super::ticks::finish;
 use super::units::{Finder, Shape};
@@ -50,7 +51,14 @@ pub fn with_switches(syntax: &Syntax, edits: &[&Edit]) -> Switched {
         Shape::Effect => "(void)(".to_owned(),
         _ => "!!(".to_owned(),
     };
-    let fates = switches.weave(&mut weave, "faultlens_edit", |shape| ("(".into(), cast(shape)));
+    let mut fates = switches.weave(&mut weave, "faultlens_edit", |shape| ("(".into(), cast(shape)));
+    if let Some(globals) = fates.contains(&Fate::Alone).then(|| Globals::new(syntax)).flatten() {
+        for (number, fate) in fates.iter_mut().enumerate() {
+            if *fate == Fate::Alone && globals.switch(&mut weave, number, edits[number]) {
+                *fate = Fate::Switched;
+            }
+        }
+    }
     Switched { probed: finish(weave, syntax), fates }
 }
 

@@ -318,7 +318,14 @@ impl<'s> Prober<'s> {
         let is_address = access
             .parent()
             .is_some_and(|parent| parent.kind() == "pointer_expression" && operator(parent) == "&");
+        // The length of `extern int a[];` is not in sight.
+        let has_no_length = name.and_then(|name| self.survey.variable(name)).is_some_and(|variable| {
+            let declarator = variable.declarator;
+            declarator.parent().is_some_and(|parent| parent.text().starts_with(b"extern"))
+                && declarator.text().ends_with(b"[]")
+        });
         if is_pure(array)
+            && !has_no_length
             && !is_address
             && owner(access).is_some()
             && index.kind() != "initializer_list"

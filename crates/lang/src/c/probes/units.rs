@@ -207,6 +207,9 @@ impl<'s> Finder<'s> {
 
     /// `None` unless `text` is whole statements.
     fn read(&self, text: &[u8]) -> Option<Reading> {
+        if cuts_a_conditional(text) {
+            return None;
+        }
         let path = &self.syntax.program.files[0].path;
         let program = Program::single(path, [b"void f() {", text, b"\n}"].concat());
         let syntax = self.syntax.parse_part(&program);
@@ -249,6 +252,19 @@ impl<'s> Finder<'s> {
         text.extend_from_slice(self.syntax.program.text(Span { start: copied, ..span }));
         text
     }
+}
+
+/// Whether it holds only a part of some `#if`.
+fn cuts_a_conditional(text: &[u8]) -> bool {
+    let mut directives =
+        text.lines().filter_map(|line| Some(line.trim_ascii().strip_prefix(b"#")?.trim_ascii()));
+    let open = directives.try_fold(0u32, |open, name| match name {
+        [b'i', b'f', ..] => Some(open + 1),
+        [b'e', b'n', ..] => open.checked_sub(1),
+        [b'e', b'l', ..] => (open > 0).then_some(open),
+        _ => Some(open),
+    });
+    open != Some(0)
 }
 
 fn joined(a: Span, b: Span) -> Span {

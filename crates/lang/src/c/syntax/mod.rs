@@ -2,6 +2,7 @@
 
 mod java;
 mod macros;
+mod portability;
 mod reshape;
 
 use std::sync::LazyLock;
@@ -62,6 +63,7 @@ impl<'p> Syntax<'p> {
             let nodes = java::reshaped(&syntax);
             return Self { nodes, ..syntax };
         }
+        portability::simplify(dialect, &mut texts);
         let mut syntax =
             Self::new(if dialect == Dialect::Cpp { &CPP } else { &C }, program, texts.iter(), facts);
         if syntax.is_cpp() || !macro_uses.is_empty() {
@@ -76,7 +78,7 @@ impl<'p> Syntax<'p> {
 impl<'s> Node<'s> {
     /// The name of the function that a call expression calls.
     pub fn callee(self) -> Option<&'s BStr> {
-        let function = self.field("function").filter(|_| self.kind() == "call_expression")?;
+        let function = (self.kind() == "call_expression").then(|| self.field("function"))??;
         Some(streams::bare(function.text()).as_bstr())
     }
 

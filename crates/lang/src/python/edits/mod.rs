@@ -67,7 +67,13 @@ fn each_slip_has_its_edit() {
     for (text, mended) in slips {
         let program = Program::single("a.py", text);
         let focus = [faultlens_core::Span::new(0, 0..text.len())];
-        let clues = Clues { answers: &crate::Answers::default(), unset: &[], focus: &focus, pieces: &[] };
+        let clues = Clues {
+            answers: &crate::Answers::default(),
+            unset: &[],
+            focus: &focus,
+            is_confined: false,
+            pieces: &[],
+        };
         let edits = super::Python.edits(&program, &clues, 0.0..5.0);
         let gives_it =
             |edit: &Edit| program.edited(&edit.replacements).files[0].text.to_string().contains(mended);
