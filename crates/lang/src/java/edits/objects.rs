@@ -226,7 +226,13 @@ fn each_usual_slip_with_objects_has_its_edit() {
         if (k == 0) return a.has(b); return true; } }";
     let program = faultlens_core::Program::single("N.java", text);
     let focus: Vec<Span> = crate::java::Java.outline(&program).sites.iter().map(|site| site.span).collect();
-    let clues = Clues { answers: &Answers::new(std::iter::empty()), unset: &[], focus: &focus, pieces: &[] };
+    let clues = Clues {
+        answers: &Answers::new(std::iter::empty()),
+        unset: &[],
+        focus: &focus,
+        is_confined: false,
+        pieces: &[],
+    };
     let edits = crate::java::Java.edits(&program, &clues, 0.0..9.0);
     let made: Vec<_> =
         edits.iter().map(|edit| program.edited(&edit.replacements).files.remove(0).text).collect();
