@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use anyhow::{Context, Result, ensure};
 use faultlens_core::Program;
-use faultlens_lang::{Language, language_of};
+use faultlens_lang::Language;
 use rayon::prelude::*;
 
 use crate::files::tidy;
@@ -46,10 +46,8 @@ impl Reference {
 
 /// The solutions that came with the tests, in the language of the program.
 fn packaged<'j>(judge: &'j Judge) -> impl Iterator<Item = &'j PathBuf> {
-    let name = judge.compiler().language().name();
-    let is_in_it =
-        move |path: &&PathBuf| path.is_file() && language_of(path).is_some_and(|its| its.name() == name);
-    judge.suite().references.iter().filter(is_in_it)
+    let language = judge.compiler().language();
+    judge.suite().references.iter().filter(move |path| path.is_file() && language.owns(path))
 }
 
 /// Fills in the expected outputs that are missing, from the first reference. With none, it does nothing.

@@ -2,8 +2,8 @@
 
 use std::ops::Range;
 
-use bstr::BString;
-use faultlens_core::{Edit, Program, Replacement, Span};
+use bstr::{BString, ByteSlice};
+use faultlens_core::{Edit, EditKind, Program, Replacement, Span};
 
 use crate::Answers;
 
@@ -31,6 +31,19 @@ pub trait Edits {
     fn prerequisites(&self, _original: &Program, _edited: &Program) -> Vec<Replacement> {
         Vec::new()
     }
+}
+
+/// The way that `edit` forces a branch, if it is of that kind.
+pub fn forced_outcome(edit: &Edit) -> Option<bool> {
+    let constant = edit.replacements.first().filter(|_| edit.kind == EditKind::Forced)?;
+    Some(!matches!(constant.text.trim(), b"0" | b"false" | b"False"))
+}
+
+/// Whether `statement` is an `assert`, or calls something like `assertEquals`.
+pub fn is_assertion(statement: &[u8]) -> bool {
+    let Some(rest) = statement.strip_prefix(b"assert") else { return false };
+    let suffix = rest.iter().take_while(|&&byte| byte.is_ascii_alphanumeric() || byte == b'_').count();
+    suffix == 0 || rest[suffix..].trim_ascii_start().starts_with(b"(")
 }
 
 /// What the runs suggest about where to look and what to write.
@@ -88,4 +101,14 @@ pub struct Piece {
     pub uses: Vec<usize>,
     /// The sort of each distinct variable, in the language's own numbering.
     pub variables: Vec<u8>,
+}
+
+#[test]
+fn a_variable_named_like_an_assertion_is_none() {
+    for statement in ["assert x > 0", "assert(x);", "assertEquals(1, x);", "assert_equal (a, b)"] {
+        assert!(is_assertion(statement.as_bytes()), "{statement}");
+    }
+    for statement in ["assertions += 1", "asserted = check(x);", "assertions.add(x);", "x = 1"] {
+        assert!(!is_assertion(statement.as_bytes()), "{statement}");
+    }
 }

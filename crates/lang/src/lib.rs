@@ -33,7 +33,7 @@ use faultlens_core::{Outline, Program, Span};
 
 pub use answers::Answers;
 pub use classes::Class;
-pub use edits::{Clues, Edits, GAP, Hole, Piece, Term};
+pub use edits::{Clues, Edits, GAP, Hole, Piece, Term, forced_outcome, is_assertion};
 pub use marks::{Mark, marks_of};
 pub use mending::{CALLED_FOR, Mend, Mending, respelling, spelling_distance};
 pub use probing::{Costs, Fate, Flow, Legend, Place, Probed, Probing, Switched, Variable, Variant};
@@ -47,6 +47,12 @@ pub use toolchain::{EXECUTABLE, Goal, Launch, Library, Needs, ResolvedFlags, Set
 pub trait Language: Sync + Toolchain + Simulation + Edits + Tokens + Mending + Probing {
     fn name(&self) -> &'static str;
     fn extensions(&self) -> &'static [&'static str];
+
+    /// Whether `path` is one of its files, by the extension.
+    fn owns(&self, path: &Path) -> bool {
+        language_of(path).is_some_and(|its| its.name() == self.name())
+    }
+
     /// Never fails: text that does not parse has fewer sites.
     fn outline(&self, program: &Program) -> Outline;
 

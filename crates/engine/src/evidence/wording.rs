@@ -2,6 +2,7 @@
 
 use bstr::{BString, ByteSlice};
 use faultlens_core::{Edit, EditKind, Program, Replacement, Span};
+use faultlens_lang::forced_outcome;
 
 use crate::Observations;
 
@@ -52,10 +53,8 @@ pub fn describe_edit(seen: &Observations, edit: &Edit, span: Span) -> String {
         .map(|site| seen.outline.site(site))
         .filter(|site| site.span.contains(span));
     let is_at_edge = site.is_none_or(|site| span.start == site.span.end || span.end == site.span.start);
-    if edit.kind == EditKind::Forced {
-        let constant = new.text.trim_with(|c| matches!(c, '(' | ')' | ' '));
-        let is_never = matches!(constant, b"0" | b"false" | b"False");
-        return format!("with this condition {} true", if is_never { "never" } else { "always" });
+    if let Some(outcome) = forced_outcome(edit) {
+        return format!("with this condition {} true", if outcome { "always" } else { "never" });
     }
     match (is_layout(old), is_layout(&new.text), site) {
         (true, true, _) if is_at_edge => "with the body of this statement changed".into(),

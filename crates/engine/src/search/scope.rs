@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 
 use faultlens_core::{Edit, Replacement, SiteId, Span, span_before};
+use faultlens_lang::is_assertion;
 
 use crate::evidence::{Evidence, Spectra};
 use crate::{Observations, Ranker};
@@ -28,7 +29,7 @@ pub fn ranked_sites(seen: &Observations) -> Vec<(SiteId, f64)> {
         }
     }
     let mut scored: Vec<(SiteId, f64)> = best.into_iter().collect();
-    scored.retain(|&(site, _)| !seen.program.text(seen.outline.site(site).span).starts_with(b"assert"));
+    scored.retain(|&(site, _)| !is_assertion(seen.program.text(seen.outline.site(site).span)));
     scored.sort_by(|a, b| b.1.total_cmp(&a.1));
     scored
 }
@@ -73,7 +74,7 @@ impl<'a> Scope<'a> {
             let mut touched =
                 from.iter().take_while(|site| site.span.file == span.file && site.span.start < span.end);
             self.suspicion(new.span, made).is_some()
-                && !touched.any(|site| program.text(site.span).starts_with(b"assert"))
+                && !touched.any(|site| is_assertion(program.text(site.span)))
         };
         self.is_whole || edit.replacements.iter().all(is_admitted)
     }

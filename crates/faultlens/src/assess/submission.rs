@@ -38,7 +38,7 @@ struct Source<'a> {
 }
 
 pub fn is_in(language: &dyn Language, program: &Program) -> bool {
-    language_of(Path::new(&program.files[0].path)).is_some_and(|its| its.name() == language.name())
+    language.owns(Path::new(&program.files[0].path))
 }
 
 fn folder(file: &SourceFile) -> &str {

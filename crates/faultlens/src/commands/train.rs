@@ -115,7 +115,7 @@ fn load(folders: &[PathBuf], language: &dyn Language) -> Result<Vec<Program>> {
     let mut programs = Vec::new();
     for folder in folders {
         let mut files = engine::source_files(folder)?;
-        files.retain(|file| language_of(file).is_some_and(|found| found.name() == language.name()));
+        files.retain(|file| language.owns(file));
         ensure!(!files.is_empty(), "{} holds no {} program", folder.display(), language.name());
         for file in files {
             programs.push(engine::load_program(&file)?.0);

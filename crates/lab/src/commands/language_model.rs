@@ -108,7 +108,7 @@ impl Args {
                 continue;
             }
             for file in source_files(folder)? {
-                if language_of(&file).is_some_and(|found| found.name() == language.name()) {
+                if language.owns(&file) {
                     corpus.correct.push(load_program(&file)?.0);
                 }
             }

@@ -1,7 +1,8 @@
 //! The few tests on which a large program's edits are run, and how a failing one's output is scored.
 
 use bstr::ByteSlice;
-use faultlens_core::{Edit, EditKind, Run, SiteId};
+use faultlens_core::{Edit, Run, SiteId};
+use faultlens_lang::forced_outcome;
 use rustc_hash::FxHashMap;
 
 use super::super::laboratory::Laboratory;
@@ -72,9 +73,9 @@ impl<'a> Panel<'a> {
 
     /// Whether `edit` forces a branch the way that it always went in the failing tests.
     pub fn is_idle(&self, seen: &Observations, site: SiteId, edit: &Edit) -> bool {
-        let is_true = matches!(edit.replacements[0].text.as_bytes(), b"1" | b"true" | b"True");
+        let Some(is_true) = forced_outcome(edit) else { return false };
         let mut hits = self.failing.iter().filter_map(|failure| seen.tests[failure.case].hits(site));
-        edit.kind == EditKind::Forced && hits.all(|hits| hits.taken == if is_true { hits.count } else { 0 })
+        hits.all(|hits| hits.taken == if is_true { hits.count } else { 0 })
     }
 }
 
