@@ -189,6 +189,13 @@ pub struct Findings {
     pub partial: Option<(Repair, String)>,
 }
 
+impl Findings {
+    /// The changes that the user is shown: the fix, then the partial one.
+    pub fn offered(&self) -> impl Iterator<Item = &Repair> {
+        self.fix.iter().chain(self.partial.iter().map(|(repair, _)| repair))
+    }
+}
+
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Experiment {
     pub edit: Edit,

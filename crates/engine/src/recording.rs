@@ -100,7 +100,7 @@ fn is_consistent(seen: &Observations) -> bool {
     let is_site = |site: SiteId| (site as usize) < outline.sites.len();
     let is_edit = |edit: &Edit| !edit.replacements.is_empty() && can_apply(program, &edit.replacements);
     let is_repair = |repair: &Repair| repair.parts.iter().chain(&repair.extras).all(is_edit);
-    let mut offered = search.fix.iter().chain(search.partial.iter().map(|(repair, _)| repair));
+    let mut offered = search.offered();
     let is_test = |test: &TestRecord| {
         let followed = test.detail.iter().flat_map(|detail| {
             (detail.prints.iter().map(|print| print.site).chain(detail.culprit).chain(detail.last_print))

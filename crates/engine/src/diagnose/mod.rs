@@ -27,7 +27,7 @@ pub fn diagnose(seen: &Observations, ranker: &Ranker) -> Diagnosis {
             diagnosis.partial_fix = partial
                 .as_ref()
                 .map(|(repair, message)| PartialFix { edit: patch(repair), message: message.clone() });
-            if let Some(repair) = fix.as_ref().or(partial.as_ref().map(|(repair, _)| repair)) {
+            if let Some(repair) = seen.search.offered().next() {
                 diagnosis.faults = faults(&places, repair, &diagnosis);
             }
         }

@@ -1,12 +1,12 @@
 //! New conditions: finds the branch outcomes that would help, then the simplest tests of variables that give them.
 
-use bstr::{BString, ByteSlice};
-use faultlens_core::{Edit, Program, Span};
-use faultlens_lang::{Flip, GAP, Hole, Sample, Simulator, Term};
+use faultlens_core::Edit;
+use faultlens_lang::{Flip, Hole, Sample, Simulator, Term};
 use rayon::prelude::*;
 use rustc_hash::FxHashSet;
 
 use super::cases::Cases;
+use super::holes::{filled, load};
 use super::laboratory::Laboratory;
 use super::standing::{Mark, Standing};
 use super::trials::NOTICEABLE;
@@ -18,23 +18,6 @@ const SAMPLES: usize = 64;
 /// So many of a condition's first evaluations are flipped, one at a time, and so many of its last.
 const FLIPS: usize = 9;
 const CONDITIONS_FOR_A_HOLE: usize = 10;
-
-/// The edit of `hole` with `text` in its gap.
-pub fn filled(hole: &Hole, text: &[u8], cost: f32) -> Edit {
-    let mut edit = Edit { cost: hole.edit.cost + cost, ..hole.edit.clone() };
-    edit.replacements.iter_mut().for_each(|new| new.text = new.text.replace([GAP], text).into());
-    edit
-}
-
-/// Loads `program` with the neutral filling of `hole`, to be watched.
-pub fn load(simulator: &mut dyn Simulator, program: &Program, hole: &Hole) -> Option<()> {
-    let gapped = program.edited(&hole.edit.replacements);
-    let file = hole.edit.replacements.iter().find(|new| new.text.contains(&GAP))?.span.file;
-    let start = gapped.files[file as usize].text.find_byte(GAP)?;
-    let terms: Vec<BString> = hole.terms.iter().map(|term| term.text.clone()).collect();
-    let neutral = program.edited(&filled(hole, &hole.neutral, 0.0).replacements);
-    simulator.load_watched(&neutral, Span::new(file, start..start + hole.neutral.len()), &terms).ok()
-}
 
 pub fn synthesise(
     laboratory: &mut Laboratory,

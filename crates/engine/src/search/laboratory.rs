@@ -55,9 +55,7 @@ impl Laboratory<'_> {
     }
 
     fn spend_on_parsing(&mut self) {
-        self.spend(
-            self.original().files.iter().map(|file| file.text.len() as u64).sum::<u64>() * PARSING_WORK / 100,
-        );
+        self.spend(self.original().size() as u64 * PARSING_WORK / 100);
     }
 
     pub fn clues<'s>(&'s self, standing: &'s Standing) -> Clues<'s> {

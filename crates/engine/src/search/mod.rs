@@ -8,6 +8,7 @@ mod distance;
 mod experiments;
 mod explore;
 mod heavy;
+mod holes;
 mod judging;
 mod laboratory;
 mod polish;

@@ -7,7 +7,7 @@ use rayon::prelude::*;
 use rustc_hash::FxHashSet;
 
 use super::cases::Cases;
-use super::conditions::{filled, load};
+use super::holes::{filled, load};
 use super::laboratory::Laboratory;
 use super::standing::Standing;
 use crate::bench::SimulatedBench;

@@ -83,9 +83,7 @@ impl Reader<'_> {
         let spots = worthy.take(MOST_SPOTS).map(|(_, suspect)| {
             let line = self.index.line(suspect.place.span);
             let is_here = |span: Span| self.index.lines(span).any(|other| other == line);
-            let search = &self.seen.search;
-            let repair = search.fix.iter().chain(search.partial.iter().map(|(repair, _)| repair));
-            let mut parts = repair.flat_map(|repair| &repair.parts);
+            let mut parts = self.seen.search.offered().flat_map(|repair| &repair.parts);
             let mut faults = self.seen.failing().flat_map(|test| &test.faults);
             let warnings =
                 self.seen.messages.iter().filter(|it| !it.is_error && it.span.is_some_and(is_here));
