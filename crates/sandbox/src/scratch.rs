@@ -62,9 +62,11 @@ impl Scratch {
         for entry in fs::read_dir(&self.path)? {
             let entry = entry?;
             if entry.file_type()?.is_dir() {
-                // Opens up folders that were made unreadable.
-                _ = size_of_folder(&self.path);
-                fs::remove_dir_all(entry.path())?;
+                fs::remove_dir_all(entry.path()).or_else(|_| {
+                    // Opens up folders that were made unreadable.
+                    _ = size_of_folder(&self.path);
+                    fs::remove_dir_all(entry.path())
+                })?;
             } else {
                 fs::remove_file(entry.path())?;
             }

@@ -1,7 +1,7 @@
 //! Code and edits in a few words.
 
 use bstr::{BString, ByteSlice};
-use faultlens_core::{Edit, EditKind, Program, Replacement, Span};
+use faultlens_core::{Edit, Program, Replacement, Span};
 use faultlens_lang::forced_outcome;
 
 use crate::Observations;
@@ -98,6 +98,7 @@ fn is_balanced(text: &[u8]) -> bool {
 
 #[test]
 fn a_forced_branch_is_described_by_its_outcome_in_every_language() {
+    use faultlens_core::EditKind;
     use faultlens_lang::{Answers, Clues, language_of};
 
     let sources = [
