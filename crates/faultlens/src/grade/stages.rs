@@ -1,6 +1,7 @@
 //! Marks everyone, learns from those who pass, then explains the rest. Nothing finished is done twice.
 
 use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
 use std::sync::Mutex;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use std::thread;
@@ -128,15 +129,7 @@ impl Grader<'_> {
         }
         let mut options = self.taught_options(language, accepted)?;
         options.jobs = Some((self.options.threads() / failing.len().max(1)).max(1));
-        let key = options.model.iter().try_fold(key, |key, model| key.with_files(model))?;
-        let key = options.references.iter().fold(key, Key::with_program);
-        let key = key.with(format!("{:?}", (options.effort, options.ranker.name(), &options.generator)));
-        // All rankers from files have one name.
-        let key = if let Ranker::Trained(weights) = &options.ranker {
-            key.with(format!("{weights:?}"))
-        } else {
-            key
-        };
+        let key = self.diagnosis_key(key, &options)?;
         let file = |marked: &Marked| {
             format!("explanations/{}.json", key.clone().with_program(&marked.submission.program).name())
         };
@@ -187,6 +180,24 @@ impl Grader<'_> {
         let key = key.with(format!("{:?}", (limits, compiler.path(), compiler_flags)));
         let files = compiler.language().resolve_flags(compiler_flags).files;
         files.iter().chain(&self.suite.checker).try_fold(key, |key, path| key.with_files(path))
+    }
+
+    /// Adds to the `key` of the verdicts all else that a diagnosis depends on, but for the program.
+    fn diagnosis_key(&self, key: Key, options: &Options) -> Result<Key> {
+        let key = options.model.iter().try_fold(key, |key, model| key.with_files(model))?;
+        let key = options.references.iter().fold(key, Key::with_program);
+        let key = key.with(format!("{:?}", (options.effort, options.ranker.name(), &options.generator)));
+        // All rankers from files have one name.
+        let key = match &options.ranker {
+            Ranker::Trained(weights) => key.with(format!("{weights:?}")),
+            _ => key,
+        };
+        let generator = options.generator.iter().flatten().map(Path::new);
+        let packaged = self.suite.references.iter().chain(&self.suite.input_validators).map(PathBuf::as_path);
+        generator
+            .chain(packaged)
+            .filter(|path| path.is_file())
+            .try_fold(key, |key, path| key.with_files(path))
     }
 
     fn test_key(&self, test: &Test) -> String {
