@@ -25,6 +25,24 @@ const REPEAT_COST: f32 = 0.6;
 /// Dearer edits are not repeated.
 pub const REPEAT_LIMIT: f32 = 3.4;
 
+/// Of `found`, up to `count` with distinct texts that `fits` accepts, the nearest to `span` first.
+pub fn nearest_distinct<'s, Facts>(
+    found: impl Iterator<Item = Node<'s, Facts>>,
+    span: Span,
+    count: usize,
+    fits: impl Fn(Node<'s, Facts>) -> bool,
+) -> Vec<Node<'s, Facts>> {
+    let mut found: Vec<_> = found.collect();
+    found.sort_by_key(|node| node.span().start.abs_diff(span.start));
+    let mut kept: Vec<Node<Facts>> = Vec::new();
+    for node in found.into_iter().take(8 * count) {
+        if kept.len() < count && kept.iter().all(|other| other.text() != node.text()) && fits(node) {
+            kept.push(node);
+        }
+    }
+    kept
+}
+
 /// Collects edits. Each language adds the methods that propose them, for its own kind of survey.
 pub struct Maker<'s, Survey> {
     pub program: &'s Program,

@@ -4,6 +4,7 @@ use bstr::{BStr, BString, ByteSlice};
 
 use super::super::scopes::Scopes;
 use super::super::syntax::{Node, Syntax};
+use crate::editing::nearest_distinct;
 
 /// The most variables offered at one place: the nearest.
 const NEAREST: usize = 10;
@@ -204,15 +205,7 @@ impl<'s> Survey<'s> {
 
     /// The distinct nodes of the function around `place` that `wanted` accepts, nearest first.
     pub fn nearby(&self, place: Node<'s>, wanted: impl Fn(Node<'s>) -> bool) -> Vec<Node<'s>> {
-        let mut found: Vec<_> = surroundings(place).filter(|&node| wanted(node)).collect();
-        found.sort_by_key(|node| node.span().start.abs_diff(place.span().start));
-        let mut kept: Vec<Node> = Vec::new();
-        for node in found.into_iter().take(8 * NEAREST) {
-            if kept.len() < NEAREST && kept.iter().all(|other| other.text() != node.text()) {
-                kept.push(node);
-            }
-        }
-        kept
+        nearest_distinct(surroundings(place).filter(|&node| wanted(node)), place.span(), NEAREST, |_| true)
     }
 }
 

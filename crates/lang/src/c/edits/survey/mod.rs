@@ -9,6 +9,7 @@ use rustc_hash::FxHashMap;
 
 use super::super::syntax::{Node, Syntax};
 use crate::Term;
+use crate::editing::nearest_distinct;
 pub use shapes::{
     bracketed, in_place_of, is_observer, is_pure, is_target, is_tested, operator, precedence, precedence_of,
 };
@@ -259,18 +260,8 @@ impl<'s> Survey<'s> {
         let Some(function) = at.ancestors().filter(|node| node.kind() == "function_definition").last() else {
             return Vec::new();
         };
-        let mut found: Vec<_> = function.descendants().filter(|&node| wanted(node)).collect();
-        found.sort_by_key(|node| node.span().start.abs_diff(span.start));
-        let mut kept: Vec<Node> = Vec::new();
-        for node in found.into_iter().take(8 * NEAREST) {
-            if kept.len() < NEAREST
-                && kept.iter().all(|other| other.text() != node.text())
-                && self.fits_at(node, span)
-            {
-                kept.push(node);
-            }
-        }
-        kept
+        let found = function.descendants().filter(|&node| wanted(node));
+        nearest_distinct(found, span, NEAREST, |node| self.fits_at(node, span))
     }
 
     /// The variables and elements that hold numbers at `span`, which is in or beside `at`.
