@@ -236,6 +236,10 @@ impl<'s> Finder<'s> {
         statement.kind() == "expression_statement"
             && first.is_some_and(|word| self.declaring.contains(&&**word.text()))
             || !statement.kind().ends_with("_statement")
+            // Java's `if (!(x instanceof A a)) return;` declares `a` for what follows.
+            || statement.field("condition").is_some_and(|it| {
+                it.descendants().any(|part| part.kind() == "instanceof_expression" && part.field("name").is_some())
+            })
     }
 
     fn edited(&self, span: Span, changes: &[Replacement]) -> BString {

@@ -43,6 +43,9 @@ pub fn loosen(syntax: &Syntax, weave: &mut Weave) {
                 );
             }
         }
+        if let Some(word) = needless_final(node) {
+            weave.wrap(word.span(), Thread::plain("/*"), Thread::plain("*/"));
+        }
         if let Some(value) = first_value(node) {
             weave.insert(node.span().after(), Thread::plain(value));
         }
@@ -67,6 +70,13 @@ fn is_in_edit(statement: Node, body: Node) -> bool {
     branches.any(|it| it.parent().and_then(|it| it.field("condition")).is_some_and(is_switch))
 }
 
+/// The `final` of a variable that gets its value later, which javac could no longer prove.
+fn needless_final(declaration: Node) -> Option<Node> {
+    let declarator = declaration.field("declarator").filter(|it| it.field("value").is_none())?;
+    let is_later = declaration.kind() == "field_declaration" || first_value(declarator).is_some();
+    declaration.children().take(1).flat_map(Node::parts).find(|word| is_later && word.kind() == "final")
+}
+
 /// For a declarator that has none. A variable that a lambda uses must be written only once.
 fn first_value(declarator: Node) -> Option<&'static str> {
     let declaration =
@@ -83,7 +93,7 @@ fn first_value(declarator: Node) -> Option<&'static str> {
             .flat_map(Node::descendants)
             .any(|it| it.text() == name)
     };
-    if declarator.field("value").is_some() || declaration.text().starts_with_str("final") || is_captured() {
+    if declarator.field("value").is_some() || is_captured() {
         return None;
     }
     Some(match (declarator.kind(), ty.kind()) {
@@ -99,6 +109,10 @@ pub fn counting(program: &Program) -> Program {
     let tick = || Thread::plain(format!("{{{PROBES}.tick(); "));
     loosen(&syntax, &mut weave);
     for node in syntax.nodes() {
+        let is_method = |it: Node| it.kind() == "function_definition";
+        if is_method(node) && !node.ancestors().any(is_method) {
+            weave.insert(node.span().before(), Thread::plain("/*faultlens method*/"));
+        }
         let turn = node.field("body").filter(|_| crate::c::edits::layout::is_loop(node)).map(Node::span);
         if let Some(span) = probed_body(node).map(inside).or(turn) {
             weave.wrap(span, tick(), Thread::plain("}"));

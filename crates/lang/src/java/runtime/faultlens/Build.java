@@ -78,20 +78,21 @@ public final class Build {
         for (int rounds = 1; ; ) {
             List<Diagnostic<? extends JavaFileObject>> errors = compile(sources, options, null);
             Set<Integer> blamed = new TreeSet<>();
-            List<Source> faulty = new ArrayList<>();
             List<Source> garbled = new ArrayList<>();
             for (Diagnostic<? extends JavaFileObject> error : errors) {
                 if (error.getSource() instanceof Source && !garbled.contains(error.getSource())) {
                     Source source = (Source) error.getSource();
-                    faulty.add(source);
                     source.blame(error, blamed);
                     if (GARBLING.matcher(error.getCode()).find()) {
                         garbled.add(source);
                     }
                 }
             }
-            if (blamed.isEmpty()) {
-                faulty.forEach(source -> source.blameHalf(blamed));
+            boolean isUnexplained = blamed.isEmpty();
+            for (Diagnostic<? extends JavaFileObject> error : errors) {
+                if (isUnexplained && error.getSource() instanceof Source) {
+                    ((Source) error.getSource()).blameMethod(error, blamed);
+                }
             }
             // A round that only parses costs next to nothing.
             if (blamed.isEmpty() || garbled.isEmpty() && rounds++ == MOST_ROUNDS) {

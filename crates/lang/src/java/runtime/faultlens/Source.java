@@ -20,6 +20,14 @@ import javax.tools.SimpleJavaFileObject;
 final class Source extends SimpleJavaFileObject {
     private static final Pattern MARK = Pattern.compile("/\\*faultlens (\\d+)\\*/");
 
+    /** Stands before a statement that edits stand in for. */
+    private static final Pattern SKIP = Pattern.compile("if \\((?:(?:\n&& )?faultlens\\.Probes\\.edit != \\d+)++\\)");
+
+    private static final Pattern NUMBER = Pattern.compile("\\d+");
+
+    /** Stands before each method that lies in no other. */
+    private static final String METHOD = "/*faultlens method*/";
+
     /** From the project's folder. */
     final String name;
 
@@ -94,19 +102,8 @@ final class Source extends SimpleJavaFileObject {
 
     /** Frees a third of a method that has grown too large, at the price of the fewest edits. */
     private void blameLongest(int method, Set<Integer> blamed) {
-        int end = method;
-        // A brace in a literal only makes the guess worse.
-        for (int depth = 0; end < text.length && !(text[end] == '}' && depth <= 1); end++) {
-            depth += text[end] == '{' ? 1 : text[end] == '}' ? -1 : 0;
-        }
-        List<int[]> inside = new ArrayList<>();
-        int left = 0;
-        for (int[] part : parts) {
-            if (method < part[1] && part[1] < end) {
-                inside.add(part);
-                left += (part[2] - part[1]) / 3;
-            }
-        }
+        List<int[]> inside = partsOfMethod(method);
+        int left = inside.stream().mapToInt(part -> part[2] - part[1]).sum() / 3;
         inside.sort((one, other) -> (other[2] - other[1]) - (one[2] - one[1]));
         for (int at = 0; at < inside.size() && left > 0; at++) {
             blamed.add(inside.get(at)[0]);
@@ -114,10 +111,18 @@ final class Source extends SimpleJavaFileObject {
         }
     }
 
-    /** For an error that lies in no edit. */
-    void blameHalf(Set<Integer> blamed) {
-        List<Integer> edits = new ArrayList<>(edits());
-        blamed.addAll(edits.subList(edits.size() / 2, edits.size()));
+    /** For an error that lies in no edit: the switches themselves have hidden something from javac. */
+    void blameMethod(Diagnostic<?> error, Set<Integer> blamed) {
+        partsOfMethod((int) error.getPosition()).forEach(part -> blamed.add(part[0]));
+    }
+
+    private List<int[]> partsOfMethod(int position) {
+        String whole = new String(text);
+        int start = whole.lastIndexOf(METHOD, position);
+        int end = whole.indexOf(METHOD, position + 1);
+        List<int[]> inside = new ArrayList<>(parts);
+        inside.removeIf(part -> part[1] < start || end >= 0 && part[1] > end);
+        return inside;
     }
 
     void blank(Set<Integer> edits) {
@@ -127,5 +132,11 @@ final class Source extends SimpleJavaFileObject {
             }
         }
         parts.removeIf(part -> edits.contains(part[0]));
+        Set<Integer> left = edits();
+        for (Matcher skip = SKIP.matcher(new String(text)); skip.find(); ) {
+            if (NUMBER.matcher(skip.group()).results().noneMatch(it -> left.contains(Integer.valueOf(it.group())))) {
+                Arrays.fill(text, skip.start(), skip.end(), ' ');
+            }
+        }
     }
 }
