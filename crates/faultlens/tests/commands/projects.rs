@@ -234,3 +234,20 @@ fn what_stops_a_project_is_named() {
         assert!(String::from_utf8_lossy(&error).contains(cause), "{}", String::from_utf8_lossy(&error));
     }
 }
+
+#[test]
+fn a_shared_library_with_a_global_is_followed() {
+    needs!("make");
+    let workspace = summing(&[
+        ("tests/1.in", "3\n"),
+        ("tests/1.out", "7\n"),
+        ("tests/2.in", "4\n"),
+        ("tests/2.out", "13\n"),
+    ]);
+    workspace.write("total.c", format!("{LIBRARY}int unused = 1;\n"));
+    workspace.write("faultlens.toml", "sources = [\"total.c\"]\n");
+    let link = "$(CC) main.c -L. -ltotal -Wl,-rpath,$(CURDIR) -o app";
+    workspace
+        .write("Makefile", format!("app: total.c\n\t$(CC) -shared -fPIC total.c -o libtotal.so\n\t{link}\n"));
+    assert_found(&workspace.json("locate .", 1), "total.c", 3, "i <= n");
+}

@@ -69,8 +69,10 @@ fn rows(label: &str, lines: &[String]) -> String {
 /// The lines from the first that tells of a failure, or else the last few.
 fn complaints(output: &str) -> Vec<String> {
     let lines: Vec<&str> = output.lines().filter(|line| !line.trim().is_empty()).collect();
-    let complains =
-        |line: &&str| ["fail", "error", "assert"].iter().any(|it| line.to_lowercase().contains(it));
+    let complains = |line: &&str| {
+        !line.ends_with("PASS")
+            && ["fail", "error", "assert"].iter().any(|it| line.to_lowercase().contains(it))
+    };
     let last_few = lines.len().saturating_sub(MOST_INPUT_LINES);
     let start = lines.iter().position(complains).map_or(last_few, |first| first.min(last_few));
     if lines.is_empty() { Vec::new() } else { input(&lines[start..].join("\n")) }

@@ -38,7 +38,10 @@ impl Projects for Dialect {
         if *self == Self::Cpp {
             commands.push(vec!["-x", "c++", "-fPIC", "-c", "attached.c", "-o", "c++.o"]);
         }
-        let whole = |words: Vec<&str>| ["-O1", "-w"].into_iter().chain(words).map(String::from).collect();
+        // A shared library must use its own copy, since its constructors run before the program's copy is ready.
+        let whole = |words: Vec<&str>| {
+            ["-O1", "-w", "-fvisibility=hidden"].into_iter().chain(words).map(String::from).collect()
+        };
         Library { files, commands: commands.into_iter().map(whole).collect() }
     }
 
