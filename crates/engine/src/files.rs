@@ -49,12 +49,16 @@ impl Reader {
         format!("{} takes {} past the limit of {} MB", path.display(), self.what, self.limit)
     }
 
-    /// The file as [`from_utf16`] and [`tidy`] leave it.
+    /// The file as [`from_utf16`] and [`tidy`] leave it. Lines may also end in CR alone.
     pub fn text(&mut self, path: &Path) -> Result<BString> {
         let bytes = self.bytes(path)?;
         let is_utf32 = bytes.starts_with(b"\xFF\xFE\0\0") || bytes.starts_with(b"\0\0\xFE\xFF");
         ensure!(!is_utf32, "{} is saved as UTF-32; save it as UTF-8", path.display());
-        Ok(tidy(from_utf16(bytes)))
+        let mut text = tidy(from_utf16(bytes));
+        if text.ends_with(b"\r") && text.find_byteset(b"\n\0").is_none() {
+            text = text.replace("\r", "\n").into();
+        }
+        Ok(text)
     }
 
     /// The same, for a format that allows only Unicode.

@@ -28,7 +28,7 @@ pub fn load_unsaved_program(
         let lower = path.with_extension(path.extension().unwrap_or_default().to_ascii_lowercase());
         if language_of(&lower).is_some() {
             return format!(
-                "{shown} has capitals in its ending, which compilers refuse; rename it to {}",
+                "{shown} has capitals in its ending; rename it to {}",
                 lower.display()
             );
         }

@@ -23,7 +23,7 @@ pub fn read(files: &[PathBuf], reader: &mut Reader) -> Result<Traces> {
         let (text, stem) = (reader.string(path)?, path.file_stem().unwrap_or_default().to_string_lossy());
         let (mut test, mut source) = (&*stem, None);
         for (row, number) in text.lines().zip(1..) {
-            match row.split_once(':') {
+            match row.trim().split_once(':') {
                 Some(("TN", name)) => test = if name.trim().is_empty() { &stem } else { name.trim() },
                 Some(("SF", name)) => {
                     let file = *numbers.entry(name.to_owned()).or_insert_with(|| {

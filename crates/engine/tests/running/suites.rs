@@ -23,6 +23,7 @@ fn untidy_tests_equal_clean_ones() {
         Folder::with(&names.map(|name| (name, format!("{mark}1 2{end}3{end}")))).suite().unwrap().tests
     };
     assert_eq!(load("\u{feff}", "\r\n"), load("", "\n"));
+    assert_eq!(load("", "\r")[0].expected, load("", "\n")[0].expected);
 }
 
 #[test]
