@@ -27,10 +27,7 @@ pub fn load_unsaved_program(
     let language = language_of(path).with_context(|| {
         let lower = path.with_extension(path.extension().unwrap_or_default().to_ascii_lowercase());
         if language_of(&lower).is_some() {
-            return format!(
-                "{shown} has capitals in its ending; rename it to {}",
-                lower.display()
-            );
+            return format!("{shown} has capitals in its ending; rename it to {}", lower.display());
         }
         let known: Vec<_> =
             LANGUAGES.iter().flat_map(|language| language.extensions()).map(|e| format!(".{e}")).collect();

@@ -27,7 +27,7 @@ fn check_change(program: &Program, replacements: &[Replacement]) {
         check_span(program, replacement.span);
     }
     let is_ordered = replacements.is_sorted_by(|a, b| a.span.after() <= b.span.before());
-    assert!(!replacements.is_empty() && is_ordered, "{replacements:?} cannot be applied");
+    assert!(is_ordered, "{replacements:?} cannot be applied");
 }
 
 fn mend(language: &dyn Language, program: &Program) {

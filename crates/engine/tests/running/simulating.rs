@@ -3,6 +3,7 @@
 use faultlens_core::{Caps, End, Program};
 use faultlens_engine::{Options, Suite};
 use faultlens_lang::{Luck, SIMULATOR_STACK, Setting, language_of};
+use faultlens_testing::needs;
 
 use crate::{outcomes, test};
 
@@ -95,6 +96,7 @@ fn it_prints_what_the_compiled_program_prints() {
 
 #[test]
 fn so_it_does_in_plain_cpp() {
+    needs!("g++");
     check_tour("a.cpp", CPP_PRELUDE, CPP_TOUR);
 }
 

@@ -19,7 +19,7 @@ fn measured() -> Workspace {
     Workspace::with(&[
         ("lib/size.rb", SOURCE),
         ("test/size_test.rb", "check size(2)\n"),
-        ("out/lcov.info", &format!("\u{feff}{}", LCOV.replace('\n', "\r\n"))),
+        ("out/lcov.info", &format!("\u{feff}{}", LCOV.replace('\n', " \r\n"))),
         ("out/results.xml", RESULTS),
     ])
 }

@@ -80,3 +80,18 @@ fn each_slip_has_its_edit() {
         assert!(edits.iter().any(gives_it), "{mended}");
     }
 }
+
+#[test]
+fn a_statement_that_starts_inside_a_syntax_error_can_be_guarded() {
+    let text = "a b\nc = 1)\n    d e f() g h.i.j";
+    let focus = [faultlens_core::Span::new(0, 0..text.len())];
+    let clues = Clues {
+        answers: &crate::Answers::default(),
+        unset: &[],
+        focus: &focus,
+        is_confined: false,
+        pieces: &[],
+    };
+    let edits = super::Python.edits(&Program::single("a.py", text), &clues, 0.0..9.0);
+    assert!(edits.iter().all(|edit| !edit.replacements.is_empty()));
+}
