@@ -1,5 +1,6 @@
 //! Runs the faulty programs of a data folder once, and keeps what was seen.
 
+use std::collections::BTreeMap;
 use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
@@ -59,6 +60,7 @@ pub fn run(args: Args) -> Result<()> {
     cases.retain(|case| !args.plant || case.kind == Kind::Accepted || case.fixed.is_some());
     Random::new(1).shuffle(&mut cases);
     cases.truncate(args.sample.unwrap_or(usize::MAX));
+    let mut is_correct: BTreeMap<&PathBuf, bool> = BTreeMap::new();
     let rounds = (0..args.faults).flat_map(|round| cases.iter().map(move |case| (*case, round)));
     for ((case, round), number) in rounds.zip(1..) {
         let mut name = case.file.strip_prefix(&data.root)?.to_string_lossy().replace('/', "+");
@@ -71,6 +73,14 @@ pub fn run(args: Args) -> Result<()> {
         }
         let path = case.fixed.as_ref().filter(|_| args.plant).unwrap_or(&case.file);
         let (subject, start) = (Subject::load(path, &data.tests(case))?, Instant::now());
+        if args.plant && !is_correct.contains_key(path) {
+            let seen = subject.observe(subject.program(), &options).with_context(|| name.clone())?;
+            is_correct.insert(path, seen.verdict() == Verdict::Accepted);
+        }
+        if args.plant && !is_correct[path] {
+            eprintln!("{number} {name}: left out, since it fails a test with no fault planted");
+            continue;
+        }
         // The two sides of one program must not get the same faults.
         let random = Random::new(number + ((case.split as u64) << 32));
         let found = match args.plant {
