@@ -141,7 +141,9 @@ final class Assembly {
         }
         boolean hasGivenUp = false;
         for (String name : added.keySet()) {
-            if (!hasGivenUp(name) && FAILURES.merge(all("kind") + name, added.get(name), Integer::sum) >= MOST_FAILURES) {
+            boolean hadGivenUp = hasGivenUp(name);
+            FAILURES.merge(all("kind") + name, added.get(name), Integer::sum);
+            if (!hadGivenUp && hasGivenUp(name)) {
                 refused.addAll(new Source(path("copy"), name, false).edits());
                 hasGivenUp = true;
             }
@@ -193,7 +195,7 @@ final class Assembly {
         Set<String> tests = new TreeSet<>();
         for (String name : all("source")) {
             Path file = path("copy").resolve(name);
-            URI seen = skeletons.packages.containsKey(file.toUri()) ? file.toUri() : path("plain").resolve(name).toUri();
+            URI seen = (skeletons.packages.containsKey(file.toUri()) ? file : path("plain").resolve(name)).toUri();
             if (all("test").contains(name)) {
                 tests.addAll(skeletons.classes.getOrDefault(seen, List.of()));
             }

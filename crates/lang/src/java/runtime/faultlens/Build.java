@@ -32,7 +32,8 @@ public final class Build {
 
     /** Errors after which the parser may have lost its place, so that later ones mean nothing. */
     private static final Pattern GARBLING =
-            Pattern.compile("err\\.(expected|illegal\\.(start|char)|premature|unclosed|orphaned)|\\.without\\.(if|try)");
+            Pattern.compile(
+                    "err\\.(expected|illegal\\.(start|char)|premature|unclosed|orphaned)|\\.without\\.(if|try)");
 
     private static final int MOST_ROUNDS = 12;
     private static final JavaCompiler COMPILER = ToolProvider.getSystemJavaCompiler();

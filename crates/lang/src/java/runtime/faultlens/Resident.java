@@ -24,7 +24,8 @@ public final class Resident {
                         PrintStream output =
                                 new PrintStream(new FileOutputStream(Server.DESCRIPTORS + 203, true), true, "UTF-8")) {
                     System.setOut(output);
-                    status = run(Arrays.asList(new String(words.readAllBytes(), StandardCharsets.UTF_8).split("\0", -1)));
+                    String joined = new String(words.readAllBytes(), StandardCharsets.UTF_8);
+                    status = run(Arrays.asList(joined.split("\0", -1)));
                 }
                 replies.write(status);
             }

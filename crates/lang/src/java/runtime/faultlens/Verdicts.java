@@ -56,7 +56,8 @@ public final class Verdicts implements Framework.Watcher {
             orders = Json.fields(new String(given.readAllBytes(), StandardCharsets.UTF_8));
         }
         String only = orders.get("only").isEmpty() ? null : orders.get("only").get(0);
-        Choice choice = new Choice(only, new LinkedHashSet<>(orders.get("done")), List.of(words).subList(1, words.length));
+        List<String> patterns = List.of(words).subList(1, words.length);
+        Choice choice = new Choice(only, new LinkedHashSet<>(orders.get("done")), patterns);
         long limit = (long) (1000 * Double.parseDouble(orders.get("seconds").get(0)));
         Verdicts verdicts = new Verdicts(new FileOutputStream(Server.DESCRIPTORS + 201, true), choice, limit);
         List<String> classes = Files.readAllLines(Path.of(words[0], Assembly.TESTS));
@@ -142,7 +143,8 @@ public final class Verdicts implements Framework.Watcher {
     private void end(String name, String verdict, String message) {
         String said = ", \"verdict\": " + (verdict == null ? null : Json.quoted(verdict));
         double seconds = (System.nanoTime() - startedAt) / 1e9;
-        tell(name, ", \"has_ended\": true" + said + ", \"seconds\": " + seconds + ", \"message\": " + Json.quoted(message));
+        String details = ", \"seconds\": " + seconds + ", \"message\": " + Json.quoted(message);
+        tell(name, ", \"has_ended\": true" + said + details);
         enter(type);
     }
 

@@ -57,7 +57,8 @@ final class Junit4 implements Framework {
     }
 
     /** Parameters are counted, since what they print may differ from run to run. */
-    private static void name(Description test, String type, Map<String, Integer> counts, Map<Description, String> names) {
+    private static void name(
+            Description test, String type, Map<String, Integer> counts, Map<Description, String> names) {
         test.getChildren().forEach(child -> name(child, type, counts, names));
         String method = test.getMethodName();
         if (test.isTest() && method != null && type.equals(test.getClassName())) {

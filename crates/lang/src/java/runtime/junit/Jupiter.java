@@ -38,7 +38,8 @@ final class Jupiter implements Framework {
     public void run(Class<?> type, Choice choice, Watcher watcher) {
         Map<UniqueId, String> names = methods.computeIfAbsent(type.getName(), name -> discover(type));
         List<DiscoverySelector> chosen = new ArrayList<>();
-        names.forEach((id, name) -> choose(id, name, choice).forEach(it -> chosen.add(DiscoverySelectors.selectUniqueId(it))));
+        names.forEach(
+                (id, name) -> choose(id, name, choice).forEach(it -> chosen.add(DiscoverySelectors.selectUniqueId(it))));
         if (chosen.isEmpty()) {
             return;
         }
