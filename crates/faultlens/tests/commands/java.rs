@@ -63,10 +63,8 @@ fn a_plain_folder_with_hanging_tests_and_an_untidy_source_is_fixed() {
     workspace.write("src/Sums.java", sums);
     workspace.write("lib/unit-test.jar", std::fs::read(JUNIT4).unwrap());
     let found = workspace.json("locate . --effort quick --time-limit 0.3", 1);
-    assert_eq!(
-        verdicts(&found),
-        ["Checks#files accepted", "Checks#four time_limit", "Checks#none accepted", "Checks#ten time_limit"]
-    );
+    // The second test that hangs is not given the whole limit, and so gets no verdict.
+    assert_eq!(verdicts(&found), ["Checks#files accepted", "Checks#none accepted", "Checks#ten time_limit"]);
     assert_eq!(json!([found["ranking"][0]["line"], found["fix"].is_null()]), json!([6, false]), "{found}");
 }
 
