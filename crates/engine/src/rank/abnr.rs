@@ -112,7 +112,7 @@ impl Abnr {
 
     pub(super) fn score(&self, seen: &Observations, evidence: &Evidence) -> Vec<Option<Score>> {
         let (features, circumstances) = self.notes.view(seen, evidence);
-        let scores = circumstances.favouring_the_fix(self.ensemble.scores(&features.statements));
+        let scores = circumstances.adjusted(self.ensemble.scores(&features.statements));
         let chances = self.notes.calibration.chances(&circumstances, &scores);
         let lines = evidence.lines.iter().zip(chances).zip(self.effects(&features, evidence));
         let scored = lines.map(|((line, value), effects)| {

@@ -4,6 +4,7 @@ use faultlens_model::linear::{Decision, Features, Linear};
 use faultlens_model::vector::softmax;
 use serde::{Deserialize, Serialize};
 
+use super::weighted;
 use crate::Observations;
 use crate::evidence::{Evidence, Signal};
 
@@ -13,6 +14,8 @@ const FITTED_LINES: usize = 10;
 const FIRST_WEIGHT: f32 = 3.0;
 /// In nats.
 const FAVOUR: f32 = 0.7;
+const NETWORK_SHARE: f32 = 0.5;
+const FIXED_SHARE: f32 = 0.8;
 /// No evidence is proof: another repair may be the one that the author wants.
 const SUREST: f64 = 0.99;
 
@@ -24,10 +27,13 @@ pub struct Circumstances {
     tests: usize,
     /// For each line, its share of the repairs, and whether the offered fix changes it.
     lines: Vec<(f32, bool)>,
+    /// In a large program, each line's sum under the fixed weights.
+    fixed_sums: Vec<f32>,
 }
 
 impl Circumstances {
     pub fn new(seen: &Observations, evidence: &Evidence) -> Self {
+        let is_large = seen.is_large();
         let outcome = match &seen.search {
             search if !search.repairs.is_empty() => "repaired",
             search if !search.tallies.is_empty() => "unrepaired",
@@ -37,7 +43,8 @@ impl Circumstances {
             let share = line.signal(Signal::RepairShare) + line.signal(Signal::BesideRepair);
             (share.min(1.0), line.signal(Signal::Fix) > 0.0)
         });
-        Self { outcome, tests: seen.tests.len(), lines: lines.collect() }
+        let fixed_sums = evidence.lines.iter().filter(|_| is_large).map(|line| weighted::sum(line) as f32);
+        Self { outcome, tests: seen.tests.len(), lines: lines.collect(), fixed_sums: fixed_sums.collect() }
     }
 
     pub fn unsearched(seen: &Observations, evidence: &Evidence) -> Self {
@@ -45,11 +52,18 @@ impl Circumstances {
             outcome: "unsearched",
             tests: seen.tests.len(),
             lines: vec![(0.0, false); evidence.lines.len()],
+            fixed_sums: Vec::new(),
         }
     }
 
-    /// The report is clearer if its first line is one that its fix changes, so those win close calls.
-    pub fn favouring_the_fix(&self, mut scores: Vec<f32>) -> Vec<f32> {
+    /// The report is clearer if its first line is one that its fix changes, so those win close calls. And the
+    /// network has seen few large programs, so there the fixed weights have a say.
+    pub fn adjusted(&self, mut scores: Vec<f32>) -> Vec<f32> {
+        let knob = |name, usual| std::env::var(name).map_or(usual, |it| it.parse::<f32>().unwrap());
+        let (a, b) = (knob("KA", NETWORK_SHARE), knob("KB", FIXED_SHARE));
+        for (score, sum) in scores.iter_mut().zip(&self.fixed_sums) {
+            *score = a * *score + b * sum;
+        }
         let fixed = scores.iter_mut().zip(&self.lines).filter(|(_, (_, is_fixed))| *is_fixed);
         fixed.for_each(|(score, _)| *score += FAVOUR);
         scores
@@ -131,8 +145,10 @@ mod tests {
     #[test]
     fn two_lines_that_are_both_faulty_nine_times_in_ten_each_get_that_chance() {
         let lines = vec![(1.0, true), (1.0, true), (0.0, false), (0.0, false)];
-        let (circumstances, scores) =
-            (Circumstances { outcome: "repaired", tests: 3, lines }, [5.0, 4.0, 0.0, 0.0]);
+        let (circumstances, scores) = (
+            Circumstances { outcome: "repaired", tests: 3, lines, fixed_sums: Vec::new() },
+            [5.0, 4.0, 0.0, 0.0],
+        );
         let mut decisions = circumstances.decisions(&scores, &[true, true, false, false], 90.0);
         decisions.extend(circumstances.decisions(&scores, &[false, false, true, false], 10.0));
         let chances = Calibration::default().fitted(&decisions, 0.01).chances(&circumstances, &scores);

@@ -123,12 +123,7 @@ impl Recipe<'_> {
 
         let scored: Vec<(&Example, Vec<f32>)> = examples
             .par_iter()
-            .map(|it| {
-                (
-                    it,
-                    it.circumstances.favouring_the_fix(network.scores(&members[folds[it.case]], &lesson(it))),
-                )
-            })
+            .map(|it| (it, it.circumstances.adjusted(network.scores(&members[folds[it.case]], &lesson(it)))))
             .collect();
         let decisions =
             scored.iter().flat_map(|(it, scores)| it.circumstances.decisions(scores, &it.faulty, it.weight));

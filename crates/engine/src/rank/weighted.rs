@@ -35,10 +35,13 @@ pub fn grounds(line: &LineEvidence) -> Vec<Signal> {
     grounds
 }
 
+pub fn sum(line: &LineEvidence) -> f64 {
+    Signal::ALL.iter().map(|&signal| part(line, signal)).sum()
+}
+
 /// The softmax of the weighted sums, shrunk since no evidence is proof.
 pub fn score(evidence: &Evidence) -> Vec<Option<Score>> {
-    let odds =
-        |line: &LineEvidence| (0.6 * Signal::ALL.iter().map(|&signal| part(line, signal)).sum::<f64>()).exp();
+    let odds = |line: &LineEvidence| (0.6 * sum(line)).exp();
     let total: f64 = evidence.lines.iter().map(odds).sum();
     let score = |line| Some(Score { value: 0.95 * odds(line) / total, grounds: grounds(line) });
     evidence.lines.iter().map(score).collect()

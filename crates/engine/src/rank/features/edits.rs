@@ -187,7 +187,7 @@ fn add_singles(table: &mut Table) {
     for (at, name) in ["mends without harm", "mends", "strength beside"].into_iter().enumerate() {
         table.add(name, Source::Experiments, |row| mended[row][at]);
     }
-    for signal in [Signal::Strength, Signal::Metallaxis, Signal::ForcedGain] {
+    for signal in [Signal::Strength, Signal::Metallaxis, Signal::ForcedGain, Signal::Likeness] {
         table.add_standing(&format!("{signal:?}"), Source::Experiments, &table.signals(signal));
     }
     let mut tallies = vec![crate::Tally::default(); seen.outline.sites.len()];

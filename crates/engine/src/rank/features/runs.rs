@@ -15,6 +15,10 @@ pub(super) fn add(table: &mut Table) {
     table.add("failing tests", Source::Spectrum, |_| ran * log_count(total.failed.min(60)));
     table.add("passing tests", Source::Spectrum, |_| ran * log_count(total.passed.min(60)));
     table.add("ever reached", Source::Spectrum, |row| f32::from(reached[row] > 0.0));
+    let is_large = seen.is_large();
+    table.add("unreached in a large program", Source::Spectrum, |row| {
+        f32::from(is_large && reached[row] == 0.0)
+    });
     table.add("always reached", Source::Spectrum, |row| ran * f32::from(reached[row] == most));
     let shunned = |counts: Counts| match counts.failed {
         0 => 0.0,
@@ -47,6 +51,7 @@ pub(super) fn add(table: &mut Table) {
     let is_layout = |word: &[u8]| word.iter().all(|byte| !byte.is_ascii_alphanumeric());
     let layout = partings.iter().filter(|it| is_layout(&it.expected) || is_layout(&it.actual)).count();
     table.add("layout differs", Source::Provenance, |_| layout as f32 / partings.len() as f32);
+    table.add_standing("NearText", Source::Provenance, &table.signals(Signal::NearText));
     let (text, value) = (table.signals(Signal::PrintedText), table.signals(Signal::PrintedValue));
     table.add("printed wrong layout", Source::Provenance, |row| {
         (text[row] + value[row]) * layout as f32 / partings.len() as f32
