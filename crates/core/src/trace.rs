@@ -36,6 +36,10 @@ pub struct Step {
     pub value: Option<String>,
 }
 
+impl Step {
+    pub const MOST_SOURCES: usize = 24;
+}
+
 /// `site` printed the output from the end of the print before it up to byte `end`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Print {

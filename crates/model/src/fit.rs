@@ -1,7 +1,6 @@
 //! The training loop that every sequence model shares: batches, Adam, a falling rate, early stopping.
 
 use std::ops::{Add, ControlFlow};
-use std::time::Instant;
 
 use rayon::prelude::*;
 
@@ -80,9 +79,7 @@ pub struct Schedule {
 
 #[derive(Clone, Copy, Debug)]
 pub struct Epoch {
-    pub training: Loss,
     pub held_out: Loss,
-    pub seconds: f64,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -109,7 +106,6 @@ pub fn fit<O: Objective>(
     let (mut step, mut epochs) = (0.0, Vec::new());
     let (mut best, mut best_loss, mut best_epoch) = (weights.clone(), f64::INFINITY, 0);
     'epochs: for number in 0..schedule.epochs {
-        let (start, mut sum) = (Instant::now(), Loss::default());
         for batch in batches::<O>(training, schedule.batch, &mut random) {
             let seed = random.bits();
             let learn = |(shard, (gradients, scratch)): (usize, &mut (Tensors, O::Scratch))| {
@@ -128,13 +124,12 @@ pub fn fit<O: Objective>(
             others.iter().for_each(|(other, _)| gradients.add_scaled(1.0, other));
             let rate = schedule.rate * (1.0 - step / steps) * ((step + 1.0) / (0.02 * steps)).min(1.0);
             adam.step(weights, gradients, loss.count as f32, rate);
-            (sum, step) = (sum + loss, step + 1.0);
+            step += 1.0;
             if watch(Step::Batch(batch.iter().map(|example| O::length(example)).sum())).is_break() {
                 break 'epochs;
             }
         }
-        let seconds = start.elapsed().as_secs_f64();
-        let epoch = Epoch { training: sum, held_out: evaluate(objective, weights, held_out), seconds };
+        let epoch = Epoch { held_out: evaluate(objective, weights, held_out) };
         epochs.push(epoch);
         if epoch.held_out.total <= best_loss {
             (best, best_loss, best_epoch) = (weights.clone(), epoch.held_out.total, number);

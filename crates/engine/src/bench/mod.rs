@@ -4,7 +4,7 @@ mod native;
 mod simulated;
 
 use anyhow::Result;
-use faultlens_core::{Caps, Edit, Input, Outline, Program, Run, Trace};
+use faultlens_core::{Caps, Edit, Outline, Program, Run, Trace};
 
 pub use native::NativeBench;
 pub use simulated::SimulatedBench;
@@ -24,8 +24,6 @@ pub trait Trial: Send {
 
 /// Holds a suite's inputs and never its answers. Results do not depend on the number of threads.
 pub trait Bench: Sync {
-    fn inputs(&self) -> &[&Input];
-
     /// One trace a job, with at most `steps` of its steps. `None` if the program cannot be probed.
     fn trace(
         &self,

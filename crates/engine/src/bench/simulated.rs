@@ -50,10 +50,6 @@ fn piece_length(items: usize) -> usize {
 }
 
 impl Bench for SimulatedBench<'_> {
-    fn inputs(&self) -> &[&Input] {
-        &self.inputs
-    }
-
     fn trace(
         &self,
         program: &Program,
@@ -95,7 +91,7 @@ impl Bench for SimulatedBench<'_> {
     }
 
     fn overheads(&self, program: &Program) -> Overheads {
-        let bytes: u64 = program.files.iter().map(|file| file.text.len() as u64).sum();
+        let bytes = program.size() as u64;
         Overheads { call: 2000, edit: 200 + bytes * 2 / 3, run: 60, hundred_steps: 100 }
     }
 }

@@ -11,7 +11,7 @@ mod verdicts;
 
 use anyhow::Result;
 use faultlens_core::{Hits, Program, Verdict};
-use faultlens_lang::{Language, SIMULATOR_STACK};
+use faultlens_lang::Language;
 
 use crate::inputs::made_up_failure;
 use crate::project::Workshop;
@@ -32,7 +32,7 @@ pub fn observe(
     progress: &dyn Progress,
 ) -> Result<Observations> {
     crate::intricacy::admit(program, &language.tokens(program))?;
-    threads(options.jobs)?.install(|| {
+    options.thread_pool()?.install(|| {
         complete_suite(&mut suite, language, options, progress)?;
         let checker = Checker::new(language, options.model.as_deref())?;
         let judge = Judge::new(language, &suite, options, progress)?;
@@ -51,7 +51,8 @@ pub fn observe_project(
     options: &Options,
     progress: &dyn Progress,
 ) -> Result<Observations> {
-    threads(if project.allows_threads() { options.jobs } else { Some(1) })?.install(|| {
+    let jobs = if project.allows_threads() { options.jobs } else { Some(1) };
+    Options { jobs, ..Options::default() }.thread_pool()?.install(|| {
         progress.event(Event::Stage { name: "building", total: None });
         let checker = Checker::new(project.language, options.model.as_deref())?;
         let workshop = Workshop::new(project, options, progress)?;
@@ -60,10 +61,6 @@ pub fn observe_project(
         let judge = Judge::for_project(&workshop, &suite, options, progress)?;
         observe_build(&judge, &checker, &project.program, &project.test_files, || Ok(build))
     })
-}
-
-fn threads(jobs: Option<usize>) -> Result<rayon::ThreadPool> {
-    Ok(rayon::ThreadPoolBuilder::new().num_threads(jobs.unwrap_or(0)).stack_size(SIMULATOR_STACK).build()?)
 }
 
 fn observe_build(

@@ -12,7 +12,7 @@ const MOST_BYTES: usize = 200_000;
 
 pub fn of(checker: &Checker, program: &Program) -> (Vec<Surprise>, Vec<Edit>) {
     let (mut surprises, mut edits) = (Vec::new(), Vec::new());
-    if program.files.iter().map(|file| file.text.len()).sum::<usize>() > MOST_BYTES {
+    if program.size() > MOST_BYTES {
         return (surprises, edits);
     }
     for doubt in checker.surprises(program) {

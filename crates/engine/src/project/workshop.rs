@@ -115,7 +115,7 @@ impl<'a> Workshop<'a> {
             plan,
             limits: Limits { time, memory, processes: BUILD_LIMITS.processes, files: 1 << 30, ..usual },
             first_limit: options.first_limit(time),
-            jobs: options.jobs.or(std::thread::available_parallelism().ok().map(Into::into)).unwrap_or(1),
+            jobs: options.threads(),
             tested: OnceLock::new(),
             probed: Mutex::default(),
             outcomes: Mutex::default(),

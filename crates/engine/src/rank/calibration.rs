@@ -33,18 +33,18 @@ pub struct Circumstances {
 
 impl Circumstances {
     pub fn new(seen: &Observations, evidence: &Evidence) -> Self {
-        let is_large = seen.is_large();
+        let large_lines = if seen.is_large() { &evidence.lines[..] } else { &[] };
+        let fixed_sums = large_lines.iter().map(|line| weighted::sum(line) as f32).collect();
         let outcome = match &seen.search {
             search if !search.repairs.is_empty() => "repaired",
             search if !search.tallies.is_empty() => "unrepaired",
-            _ => return Self::unsearched(seen, evidence),
+            _ => return Self { fixed_sums, ..Self::unsearched(seen, evidence) },
         };
         let lines = evidence.lines.iter().map(|line| {
             let share = line.signal(Signal::RepairShare) + line.signal(Signal::BesideRepair);
             (share.min(1.0), line.signal(Signal::Fix) > 0.0)
         });
-        let fixed_sums = evidence.lines.iter().filter(|_| is_large).map(|line| weighted::sum(line) as f32);
-        Self { outcome, tests: seen.tests.len(), lines: lines.collect(), fixed_sums: fixed_sums.collect() }
+        Self { outcome, tests: seen.tests.len(), lines: lines.collect(), fixed_sums }
     }
 
     pub fn unsearched(seen: &Observations, evidence: &Evidence) -> Self {

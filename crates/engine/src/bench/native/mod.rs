@@ -156,10 +156,6 @@ impl<'a> NativeBench<'a> {
 }
 
 impl Bench for NativeBench<'_> {
-    fn inputs(&self) -> &[&Input] {
-        &self.inputs
-    }
-
     fn trace(
         &self,
         program: &Program,

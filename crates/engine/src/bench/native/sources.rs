@@ -4,8 +4,6 @@ use faultlens_core::{Outline, SiteKind, Step};
 use faultlens_lang::{Flow, Variable};
 use rustc_hash::FxHashMap;
 
-const MAX_SOURCES: usize = 24;
-
 struct Frame<'a> {
     depth: u32,
     /// The function's header.
@@ -95,8 +93,9 @@ impl<'a> Linker<'a> {
 
     fn link(&mut self, step: usize, source: Option<usize>) {
         let sources = &mut self.steps[step].sources;
-        let is_new =
-            |source: &u32| *source != step as u32 && !sources.contains(source) && sources.len() < MAX_SOURCES;
+        let is_new = |source: &u32| {
+            *source != step as u32 && !sources.contains(source) && sources.len() < Step::MOST_SOURCES
+        };
         let source = source.map(|source| source as u32).filter(is_new);
         sources.extend(source);
     }

@@ -1,7 +1,7 @@
 //! What the search found on each line. Most programs can be mended in several places, so much of this is
 //! about which change an author would have needed: its kind, size and cost, and its rivals.
 
-use faultlens_core::{Edit, EditKind};
+use faultlens_core::{Edit, EditKind, shared_ends};
 
 use super::{Source, Table, log_count};
 use crate::evidence::{Signal, Touch, changed_spans, touches};
@@ -134,8 +134,10 @@ fn describe(seen: &Observations, edit: &Edit, touch: Touch, whole: &Repair) -> [
         |text: &[u8]| text.iter().filter(|byte| byte.is_ascii_graphic() && !b"{}".contains(byte)).count();
     let (mut removes, mut adds) = (0, 0);
     for new in &edit.replacements {
-        let (old, new) = without_shared_ends(seen.program.text(new.span), &new.text);
-        (removes, adds) = (removes + size(old), adds + size(new));
+        let (old, new) = (seen.program.text(new.span), &new.text[..]);
+        let (start, end) = shared_ends(old, new);
+        let own = |text: &[u8]| size(&text[start..text.len() - end]);
+        (removes, adds) = (removes + own(old), adds + own(new));
     }
     let spans = changed_spans(&seen.program, edit);
     let meets = |other: faultlens_core::Span| {
@@ -160,13 +162,6 @@ fn describe(seen: &Observations, edit: &Edit, touch: Touch, whole: &Repair) -> [
     std::array::from_fn(|at| {
         KINDS.get(at).map_or_else(|| traits[at - KINDS.len()], |&kind| f32::from(kind == edit.kind))
     })
-}
-
-fn without_shared_ends<'a>(old: &'a [u8], new: &'a [u8]) -> (&'a [u8], &'a [u8]) {
-    let start = old.iter().zip(new).take_while(|(a, b)| a == b).count();
-    let (old, new) = (&old[start..], &new[start..]);
-    let end = old.iter().rev().zip(new.iter().rev()).take_while(|(a, b)| a == b).count();
-    (&old[..old.len() - end], &new[..new.len() - end])
 }
 
 fn add_singles(table: &mut Table) {

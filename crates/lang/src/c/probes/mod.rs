@@ -86,7 +86,7 @@ impl Probing for super::Dialect {
     }
 
     fn costs(&self, program: &Program) -> Costs {
-        let bytes: usize = program.files.iter().map(|file| file.text.len()).sum();
+        let bytes = program.size();
         // C++ is slow to build through its own headers, whose names have no `.h`.
         let is_heavy = |line: &[u8]| {
             let header = line.contains_str("include").then(|| line.split_once_str("<")).flatten();

@@ -67,7 +67,7 @@ impl Probing for Java {
     }
 
     fn costs(&self, program: &Program) -> Costs {
-        let bytes: u64 = program.files.iter().map(|file| file.text.len() as u64).sum();
+        let bytes = program.size() as u64;
         Costs { build: 600_000 + 30 * bytes, edit: 900, run: 700, million_steps: 20_000 }
     }
 }

@@ -47,7 +47,7 @@ impl Projects for Java {
     }
 
     fn costs(&self, program: &Program) -> Costs {
-        let bytes: u64 = program.files.iter().map(|file| file.text.len() as u64).sum();
+        let bytes = program.size() as u64;
         let is_jupiter = program.files.iter().any(|file| file.text.contains_str(junit::JUPITER));
         let (start, run) = if is_jupiter { (1_000_000, 5000) } else { (500_000, 1500) };
         // Most builds compile only the files that hold edits.

@@ -9,7 +9,6 @@ use super::super::types::Scalar;
 
 /// Of a block that is read or written at once, only the first bytes are followed.
 const FOLLOWED_BYTES: usize = 512;
-const MAX_SOURCES: usize = 24;
 const MAX_STACK: usize = 32;
 const MAX_PRINTS: usize = 200_000;
 
@@ -97,7 +96,7 @@ impl<'a> Tracer<'a> {
     fn depend_on(&mut self, source: Option<u32>) {
         let source = source.filter(|&source| Some(source) != self.current.step);
         if let (Some(source), Some(step)) = (source, self.step())
-            && step.sources.len() < MAX_SOURCES
+            && step.sources.len() < Step::MOST_SOURCES
             && !step.sources.contains(&source)
         {
             step.sources.push(source);
