@@ -14,8 +14,8 @@ const FITTED_LINES: usize = 10;
 const FIRST_WEIGHT: f32 = 3.0;
 /// In nats.
 const FAVOUR: f32 = 0.7;
-const NETWORK_SHARE: f32 = 0.5;
-const FIXED_SHARE: f32 = 0.8;
+/// What the network's score counts for beside the fixed weights' sum, in a large program.
+const NETWORK_SHARE: f32 = 0.25;
 /// No evidence is proof: another repair may be the one that the author wants.
 const SUREST: f64 = 0.99;
 
@@ -57,12 +57,10 @@ impl Circumstances {
     }
 
     /// The report is clearer if its first line is one that its fix changes, so those win close calls. And the
-    /// network has seen few large programs, so there the fixed weights have a say.
+    /// network has seen few large programs, so there the fixed weights lead.
     pub fn adjusted(&self, mut scores: Vec<f32>) -> Vec<f32> {
-        let knob = |name, usual| std::env::var(name).map_or(usual, |it| it.parse::<f32>().unwrap());
-        let (a, b) = (knob("KA", NETWORK_SHARE), knob("KB", FIXED_SHARE));
         for (score, sum) in scores.iter_mut().zip(&self.fixed_sums) {
-            *score = a * *score + b * sum;
+            *score = NETWORK_SHARE * *score + sum;
         }
         let fixed = scores.iter_mut().zip(&self.lines).filter(|(_, (_, is_fixed))| *is_fixed);
         fixed.for_each(|(score, _)| *score += FAVOUR);
