@@ -30,6 +30,11 @@ pub trait Probing {
     fn server(&self, setup: &Setup, runtime: &Path, built: &Path) -> Launch;
 
     fn costs(&self, program: &Program) -> Costs;
+
+    /// Whether a program can go on after a run-time fault, and so pass a test by [`Luck`].
+    fn has_undefined_behaviour(&self) -> bool {
+        false
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

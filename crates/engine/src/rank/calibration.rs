@@ -76,6 +76,7 @@ impl Circumstances {
         let top = order.first().map_or(1.0, |&first| shares[first]);
         // Where every repair changes several lines, each of them can be likely.
         let lines_changed: f32 = self.lines.iter().map(|(share, _)| share).sum();
+        let has_fix = self.lines.iter().any(|(_, is_fixed)| *is_fixed);
         order.into_iter().map(move |at| {
             let (share, (repairs, is_fixed)) = (shares[at], self.lines[at]);
             let place = if share == top { "first" } else { "later" };
@@ -88,6 +89,11 @@ impl Circumstances {
                 (format!("{place}: tests"), (self.tests.clamp(1, 60) as f32 / 8.0).ln()),
                 (format!("{place}: share of repairs"), repairs),
                 (format!("{place}: in the fix"), f32::from(is_fixed)),
+                (format!("{place}: rival of the fix"), repairs * f32::from(has_fix && !is_fixed)),
+                (
+                    format!("{place}: one of rivals"),
+                    share * (2.0 - lines_changed).clamp(0.0, 1.0) * f32::from(has_fix),
+                ),
                 (format!("{place}: one of several"), repairs * lines_changed.clamp(1.0, 4.0).ln()),
             ];
             (at, features.into())

@@ -75,6 +75,8 @@ impl Laboratory<'_> {
             Standing::of(self.original(), replacements, self.language, self.bench, &self.cases, prior)?;
         let Overheads { call, run, hundred_steps, .. } = self.overheads;
         self.spend_on_parsing();
+        // The original was built for its first traces.
+        let call = if replacements.is_empty() { 0 } else { call };
         self.spend(
             call + standing
                 .as_ref()

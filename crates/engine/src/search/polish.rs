@@ -49,7 +49,7 @@ pub fn made_sound(laboratory: &mut Laboratory, repair: &Repair) -> Result<Option
         .flat_map(|test| &test.faults)
         .any(|it| !laboratory.seen.is_test_code(it.span));
     // A repair never has more faults than the original.
-    if !had_faults {
+    if !had_faults || !laboratory.language.has_undefined_behaviour() {
         return Ok(Some(with_prerequisites(laboratory, &repair)));
     }
     let (tests, allowance) = (laboratory.all_tests(), laboratory.budget / 8);

@@ -69,6 +69,11 @@ impl Store {
         let state = folder.join(STATE).join(FORMAT);
         fs::create_dir_all(&state).with_context(|| format!("cannot make the folder {shown}"))?;
         let lock = File::create(folder.join(STATE).join("lock"))?;
+        // The children of a run that was just killed hold its lock for a moment more.
+        let is_held = || matches!(lock.try_lock(), Err(fs::TryLockError::WouldBlock));
+        (0..40)
+            .take_while(|_| is_held())
+            .for_each(|_| std::thread::sleep(std::time::Duration::from_millis(50)));
         lock.try_lock().map_err(|error| match error {
             fs::TryLockError::WouldBlock => anyhow!("another `faultlens grade` is writing to {shown}"),
             fs::TryLockError::Error(error) => anyhow!("cannot lock {shown}: {error}"),

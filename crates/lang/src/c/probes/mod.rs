@@ -85,6 +85,10 @@ impl Probing for super::Dialect {
         Launch { forks_once: true, ..Launch::executable(built) }
     }
 
+    fn has_undefined_behaviour(&self) -> bool {
+        true
+    }
+
     fn costs(&self, program: &Program) -> Costs {
         let bytes = program.size();
         // C++ is slow to build through its own headers, whose names have no `.h`.
