@@ -24,8 +24,10 @@ static TRIALS: LazyLock<Vec<Trial>> = LazyLock::new(self_test);
 
 pub fn doctor() -> Vec<Check> {
     let toolchain = |language: &&'static dyn Language| {
-        let result = try_compiler(*language).map_err(|error| format!("{error:#}"));
-        check(format!("{} compiler", language.name()), result, language.installation_advice(), false)
+        let advice = language.installation_advice();
+        let result =
+            try_compiler(*language).map_err(|error| format!("{error:#}").replace(&format!("; {advice}"), ""));
+        check(format!("{} compiler", language.name()), result, advice, false)
     };
     let protection = |trial: &Trial| {
         let result = trial.failure.clone().map_or(Ok(trial.promise.to_owned()), Err);

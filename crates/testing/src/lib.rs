@@ -23,6 +23,16 @@ pub fn has(tool: &'static str) -> bool {
     works
 }
 
+/// The same for the compiler of files that end in `extension`.
+pub fn has_compiler_for(extension: &str) -> bool {
+    match extension {
+        "cpp" => has("g++"),
+        "java" => has("javac"),
+        "py" => has("python3"),
+        _ => true,
+    }
+}
+
 /// Ends the test unless each of these tools is installed.
 #[macro_export]
 macro_rules! needs {

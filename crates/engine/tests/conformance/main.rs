@@ -43,13 +43,7 @@ fn programs(language: &dyn Language) -> Vec<PathBuf> {
 /// `FIXTURES` can name a part of their paths, to check only some.
 fn for_each_fixture(check: impl Fn(&Fixture) + Sync) {
     let wanted = std::env::var("FIXTURES").unwrap_or_default();
-    let tool = |name| match name {
-        "C" => "cc",
-        "C++" => "g++",
-        "Java" => "javac",
-        _ => "python3",
-    };
-    let installed = LANGUAGES.iter().filter(|language| faultlens_testing::has(tool(language.name())));
+    let installed = LANGUAGES.iter().filter(|it| faultlens_testing::has_compiler_for(it.extensions()[0]));
     let all = installed.flat_map(|language| programs(*language));
     let paths: Vec<PathBuf> = all.filter(|path| path.to_string_lossy().contains(&wanted)).collect();
     paths.par_iter().for_each(|path| {

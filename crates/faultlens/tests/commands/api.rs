@@ -100,6 +100,10 @@ fn every_example_is_faulty_and_has_a_fix() {
     assert!(!ids.is_empty());
     for id in ids {
         let project = server.get(&format!("/api/projects/{}", id.replace('/', "%2F")));
+        let extension = project["files"][0]["path"].as_str().unwrap().rsplit('.').next().unwrap();
+        if !faultlens_testing::has_compiler_for(extension) {
+            continue;
+        }
         let tests = project["tests"].as_array().unwrap().iter().map(|test| json!({"name": test["name"]}));
         let request = json!({"project": id, "files": project["files"], "tests": tests.collect::<Value>()});
         assert!(server.ask(LOCATE, &request).json(200)["fix"].is_object(), "{id}");

@@ -107,11 +107,10 @@ impl Scene<'_> {
             proposal.words = self.checker.word_ids(&list.tokens);
             seen.insert(fingerprint(&edited, &list))
         });
-        // Any of many braces makes it compile, and only the layout of a tidy author tells which was meant.
-        if proposals.iter().any(|proposal| proposal.misindented == Some(0)) {
-            proposals
-                .iter_mut()
-                .for_each(|it| it.defies_layout = it.misindented.is_some_and(|lines| lines > 0));
+        // Deleting a `}` compiles as well as adding the missing `{`, and only the layout tells which was meant.
+        let opens = |it: &Proposal| it.replacements.iter().any(|change| change.text.contains(&b'{'));
+        if proposals.iter().any(|it| it.misindented == Some(0) && opens(it)) {
+            proposals.iter_mut().for_each(|it| it.defies_layout = it.misindented > Some(0));
         }
         if let Some(simulator) = self.checker.language.simulator() {
             // Without a thread that is deep enough, the other features decide.
