@@ -23,7 +23,8 @@ fn likeness(a: Node, b: Node) -> f32 {
 }
 
 fn is_graft(node: Node) -> bool {
-    let is_used = node.role() != "function" && node.parent().is_some_and(|it| !it.is_statement());
+    let is_used =
+        node.role() != "function" && node.parent().is_some_and(|it| it.kind() != "expression_statement");
     is_used
         && node.text().len() <= LONGEST
         && matches!(node.kind(), "subscript" | "attribute" | "call" | "binary_operator")
