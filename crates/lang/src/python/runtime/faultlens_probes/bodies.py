@@ -52,15 +52,20 @@ class Bodies:
             else [*within(ast.parse(source), module, b"")]
         )
 
-    def compiled(self, edit: int) -> tuple[CodeType, CodeType] | None:
-        """The function's old and new code. None if the edit needs the whole file, or does not compile."""
+    def around(self, edit: int) -> Body | None:
+        """The function that holds all of that edit."""
         changes = self.plan.changes(edit)
         if not changes or any(change[0] != changes[0][0] for change in changes):
             return None
         file, start, end = changes[0][0], changes[0][1], changes[-1][2]
-        body = next((it for it in self.by_file[file] if it.start <= start and end <= it.end), None)
+        return next((it for it in self.by_file[file] if it.start <= start and end <= it.end), None)
+
+    def compiled(self, edit: int) -> tuple[CodeType, CodeType] | None:
+        """The function's old and new code. None if the edit needs the whole file, or does not compile."""
+        body = self.around(edit)
         if not body:
             return None
+        file = self.plan.changes(edit)[0][0]
         edited = self.plan.sources(edit)[file]
         text = edited[body.first : body.end + len(edited) - len(self.sources[file])]
         flags = body.code.co_flags & __future__.annotations.compiler_flag

@@ -44,6 +44,9 @@ class Plan:
         rows = (change.split(",") for change in self._edits[switch].split())
         return [(int(file), int(start), int(end), bytes.fromhex(text)) for file, start, end, text in rows]
 
+    def switches(self) -> range:
+        return range(1, len(self._edits))
+
     def edited_files(self) -> set[int]:
         return {int(edit.partition(",")[0]) for edit in self._edits if edit}
 

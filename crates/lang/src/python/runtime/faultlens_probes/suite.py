@@ -22,6 +22,8 @@ from .tracer import Tracer
 from .verdicts import is_part
 
 IMPORT_STEPS = 20_000_000
+#: Edits that import the project again are tried until that comes to so many bytes; a few always are.
+REIMPORTED_BYTES, FEWEST_REIMPORTS = 600_000, 8
 
 
 class Judge:
@@ -88,6 +90,7 @@ class SuiteWorker(Worker):
         self.edit = 0
         self.patch: tuple[CodeType, CodeType] | None = None
         self.direct: set[str] = set()
+        self.too_dear: set[int] = set()
         #: Each site that importing ran, how often, and how often it was true.
         self.imported: list[tuple[int, int, int]] = []
 
@@ -108,6 +111,7 @@ class SuiteWorker(Worker):
         if not session.config.getini("filterwarnings") and not session.config.getoption("pythonwarnings"):
             self.direct = {item.nodeid for item in session.items if needs_no_pytest(item)}
         self.swapper = Swapper(set(self.original), self.swapper.entered)
+        self.too_dear = set(self.reimporting_edits()[self.affordable_reimports() :])
         if isinstance(self.session, Tracer):
             counts = enumerate(zip(self.session.hits, self.session.taken))
             self.imported = [(site, hits, taken) for site, (hits, taken) in counts if hits]
@@ -117,7 +121,17 @@ class SuiteWorker(Worker):
         self.exit(0)
         yield
 
+    def reimporting_edits(self) -> list[int]:
+        """The likeliest first, as in the plan."""
+        bodies = ((edit, self.bodies.around(edit)) for edit in self.plan.switches())
+        return [edit for edit, body in bodies if not body or id(body.code) in self.swapper.entered]
+
+    def affordable_reimports(self) -> int:
+        return max(FEWEST_REIMPORTS, REIMPORTED_BYTES // (1 + sum(map(len, self.plan.sources()))))
+
     def switch(self, edit: int) -> bool:
+        if edit in self.too_dear:
+            return False
         self.edit, self.patch = edit, self.bodies.compiled(edit)
         return bool(self.patch) or self.session.switch(edit)
 
