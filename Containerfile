@@ -6,7 +6,7 @@ RUN cargo build --release --locked && dist/notices > NOTICES
 
 FROM debian:bookworm-slim
 RUN apt-get update \
-    && apt-get install -y --no-install-recommends ca-certificates cmake default-jdk-headless g++ make python3 python3-pytest \
+    && apt-get install -y --no-install-recommends ca-certificates cmake default-jdk-headless g++ junit4 junit5 make python3 python3-pytest \
     && rm -rf /var/lib/apt/lists/* \
     && useradd --create-home faultlens
 COPY --from=build /source/target/release/faultlens /usr/local/bin/

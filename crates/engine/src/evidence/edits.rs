@@ -17,6 +17,7 @@ pub(super) fn note(sheet: &mut Sheet, total: Counts) {
     let (seen, search) = (sheet.seen, &sheet.seen.search);
     let all_pass = match seen.tests.len() {
         1 => "the test passes".to_owned(),
+        2 => "both tests pass".to_owned(),
         count => format!("all {count} tests pass"),
     };
     if let Some(fix) = &search.fix {
@@ -36,7 +37,13 @@ pub(super) fn note(sheet: &mut Sheet, total: Counts) {
         let others = if repair.parts.len() > 1 { " and changes elsewhere" } else { "" };
         for part in &repair.parts {
             let ease = (-0.2 * part.cost - 0.05 * repair.cost()).exp();
-            say_of_edit(sheet, part, Signal::RepairEase, ease, &format!("{others}, the failing tests pass"));
+            say_of_edit(
+                sheet,
+                part,
+                Signal::RepairEase,
+                ease,
+                &format!("{others}{}", if_all_pass(seen, ", the failing tests pass")),
+            );
         }
     }
 
@@ -53,7 +60,7 @@ pub(super) fn note(sheet: &mut Sheet, total: Counts) {
 fn note_experiment(sheet: &mut Sheet, experiment: &Experiment, total: Counts) {
     let Experiment { edit, gain, fixed, broken } = experiment;
     let outcome = match (*fixed, *broken > 0.0) {
-        (1.0.., false) => ", the failing tests that were tried pass",
+        (1.0.., false) => if_all_pass(sheet.seen, ", the failing tests that were tried pass"),
         (0.0, _) => ", the output is closer to the expected one",
         (_, false) => ", some failing tests pass",
         (_, true) => ", some failing tests pass, though others then fail",
@@ -70,6 +77,14 @@ fn note_experiment(sheet: &mut Sheet, experiment: &Experiment, total: Counts) {
             Signal::Metallaxis,
             weight * fixed / (total.failed as f32 * (fixed + broken)).sqrt().max(1e-6),
         );
+    }
+}
+
+/// One run with no expected output has nothing to pass.
+fn if_all_pass(seen: &Observations, usual: &'static str) -> &'static str {
+    match &seen.tests[..] {
+        [only] if only.detail.as_ref().is_some_and(|it| it.expected.is_none()) => ", the run no longer fails",
+        _ => usual,
     }
 }
 
