@@ -59,7 +59,12 @@ pub struct Clues<'a> {
     pub pieces: &'a [Piece],
 }
 
-impl Clues<'_> {
+impl<'a> Clues<'a> {
+    /// With nothing from runs or references.
+    pub fn new(answers: &'a Answers, focus: &'a [Span]) -> Self {
+        Self { answers, unset: &[], focus, is_confined: false, pieces: &[] }
+    }
+
     pub fn is_in_focus(&self, span: Span) -> bool {
         let next = self.focus.partition_point(|site| (site.file, site.end) <= (span.file, span.start));
         self.focus

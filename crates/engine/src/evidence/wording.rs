@@ -110,13 +110,8 @@ fn a_forced_branch_is_described_by_its_outcome_in_every_language() {
     for (name, text) in sources {
         let (language, program) = (language_of(name.as_ref()).unwrap(), Program::single(name, text));
         let focus = [Span::new(0, 0..text.len())];
-        let clues = Clues {
-            answers: &Answers::default(),
-            unset: &[],
-            focus: &focus,
-            is_confined: false,
-            pieces: &[],
-        };
+        let answers = Answers::default();
+        let clues = Clues::new(&answers, &focus);
         let edits = language.edits(&program, &clues, 0.0..2.5);
         let seen = Observations::new(language.name(), program.clone(), language.outline(&program));
         let forced = edits.iter().filter(|edit| edit.kind == EditKind::Forced);

@@ -3,6 +3,7 @@
 use faultlens_core::ReasonKind;
 use serde::{Deserialize, Serialize};
 
+use crate::search::COMMON_COST;
 use crate::{Findings, Observations, Repair};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -71,8 +72,6 @@ pub enum Thinning {
     NoRun,
 }
 
-/// Edits up to this cost are the first that the search tries.
-const COMMON_COST: f32 = 3.05;
 /// About the distance that one failing test of many leaves.
 const NEAR_MISS: f32 = 0.08;
 

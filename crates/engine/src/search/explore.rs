@@ -9,7 +9,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::laboratory::Laboratory;
 use super::standing::Standing;
 use super::trials::{Effect, NOTICEABLE};
-use super::{conditions, experiments, polish, values};
+use super::{COMMON_COST, conditions, experiments, polish, values};
 use crate::{Findings, Repair};
 
 /// Dearer repairs pass by accident more often than not. The limit grows with the bytes that the tests check.
@@ -35,8 +35,8 @@ enum Stage {
 impl Stage {
     fn costs(self) -> std::ops::Range<f32> {
         match self {
-            Self::Common => 0.0..3.05,
-            Self::Uncommon => 3.05..4.45,
+            Self::Common => 0.0..COMMON_COST,
+            Self::Uncommon => COMMON_COST..4.45,
             Self::Synthesised => 3.6..9.0,
             Self::Rare => 4.45..9.0,
         }

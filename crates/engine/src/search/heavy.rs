@@ -9,6 +9,7 @@ use anyhow::Result;
 use faultlens_core::{Edit, EditKind, End, SiteId, Verdict};
 use rayon::prelude::*;
 
+use super::COMMON_COST;
 use super::laboratory::Laboratory;
 use super::polish::with_prerequisites;
 use super::standing::Standing;
@@ -18,7 +19,6 @@ use crate::{Effort, Experiment, Findings, Judge, Repair, Tally};
 
 /// A test is heavy if the whole budget would not pay for so many runs of it.
 const FEWEST_RUNS: u64 = 25;
-const DEAREST: f32 = 3.05;
 const MOST_SITES: usize = 200;
 const MOST_SIFTED: usize = 400;
 /// Taken off the cost of a wider type or a larger array.
@@ -82,7 +82,7 @@ pub fn search(
 
 /// The common edits that break no light test, the likeliest first.
 fn harmless_edits(laboratory: &mut Laboratory, standing: &Standing) -> Result<Vec<Repair>> {
-    let mut edits = laboratory.propose(standing, 0.0..DEAREST);
+    let mut edits = laboratory.propose(standing, 0.0..COMMON_COST);
     edits.retain(|edit| !matches!(edit.kind, EditKind::Forced | EditKind::Text | EditKind::Suggested));
     let order = |edit: &Edit| {
         edit.cost + standing.delay(edit) - if edit.kind == EditKind::Type { SIZE_FAVOUR } else { 0.0 }

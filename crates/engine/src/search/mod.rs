@@ -31,6 +31,8 @@ pub(crate) use confirm::REPEATED_TESTS;
 use laboratory::Laboratory;
 use scope::Scope;
 
+/// Edits that cost less mend the commonest slips, and are the first to be tried.
+pub(crate) const COMMON_COST: f32 = 3.05;
 /// So many repairs are built plainly, at most, in search of one that passes.
 const CONFIRMATIONS: usize = 4;
 /// For a unit of work, which usually takes 20. A simulator counts its own work, so only a stalled machine trips it.

@@ -3,12 +3,12 @@
 use anyhow::Result;
 use faultlens_core::{Edit, EditKind};
 
+use super::COMMON_COST;
 use super::laboratory::Laboratory;
 use crate::Repair;
 
 /// So many run-time faults are mended, at most, besides what the tests need.
 const MOST_EXTRAS: usize = 4;
-const DEAREST_EXTRA: f32 = 3.05;
 
 /// Each of `repairs` without the parts that the active tests do not need.
 pub fn minimised(laboratory: &mut Laboratory, mut repairs: Vec<Repair>) -> Result<Vec<Repair>> {
@@ -57,7 +57,7 @@ pub fn made_sound(laboratory: &mut Laboratory, repair: &Repair) -> Result<Option
     for _ in 0..MOST_EXTRAS {
         let standing = laboratory.survey(&repair.replacements())?;
         let Some(standing) = standing.filter(|it| it.marks.iter().any(|mark| mark.faults > 0)) else { break };
-        let mut edits = laboratory.propose(&standing, 0.0..DEAREST_EXTRA);
+        let mut edits = laboratory.propose(&standing, 0.0..COMMON_COST);
         // These kinds remove a fault without changing what the program means.
         edits.retain(|edit| matches!(edit.kind, EditKind::InitialValue | EditKind::Type) || edit.cost < 1.7);
         let scored = laboratory.score(&standing, edits, allowance)?;

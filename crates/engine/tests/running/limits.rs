@@ -49,13 +49,8 @@ fn only_the_start_of_a_long_table_is_edited() {
         let program =
             program(&format!("int t[] = {{{}}}; return {}*t;", "7, ".repeat(entries), "*&".repeat(60)));
         let focus: Vec<_> = language().outline(&program).sites.iter().map(|site| site.span).collect();
-        let clues = Clues {
-            answers: &Answers::default(),
-            unset: &[],
-            focus: &focus,
-            is_confined: false,
-            pieces: &[],
-        };
+        let answers = Answers::default();
+        let clues = Clues::new(&answers, &focus);
         language().edits(&program, &clues, 0.0..4.0).len()
     };
     assert_eq!(edits(20_000), edits(1000));

@@ -10,6 +10,7 @@ use faultlens_core::{Edit, EditKind, FaultKind, Replacement, SiteId, Span};
 use faultlens_lang::Clues;
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::COMMON_COST;
 use super::confirm::passes_all;
 use super::experiments::Record;
 use super::laboratory::{Laboratory, try_all};
@@ -41,8 +42,6 @@ const LEADERS: f32 = 12.0;
 /// What a site inherits from what edits showed beside it, and within how many sites.
 const INHERITED: f64 = 0.6;
 const NEIGHBOURS: u32 = 4;
-/// A repair this cheap ends the search.
-const PLAIN_SLIP: f32 = 3.05;
 const KEPT_CHANGES: usize = 24;
 const CONFIRMATIONS: usize = 2;
 /// The least distance of a change that is no repair.
@@ -81,7 +80,7 @@ pub fn screen(laboratory: &mut Laboratory, probed: &Probed) -> Result<Findings> 
         laboratory.spend(laboratory.overheads.call + work);
         tried.extend(edits.into_iter().map(|edit| edit.replacements));
         (seen.search.experiments, seen.search.tallies) = record.clone().finish();
-        if seen.search.repairs.first().is_some_and(|best| best.cost() < PLAIN_SLIP) {
+        if seen.search.repairs.first().is_some_and(|best| best.cost() < COMMON_COST) {
             break;
         }
     }

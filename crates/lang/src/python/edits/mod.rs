@@ -67,13 +67,8 @@ fn each_slip_has_its_edit() {
     for (text, mended) in slips {
         let program = Program::single("a.py", text);
         let focus = [faultlens_core::Span::new(0, 0..text.len())];
-        let clues = Clues {
-            answers: &crate::Answers::default(),
-            unset: &[],
-            focus: &focus,
-            is_confined: false,
-            pieces: &[],
-        };
+        let answers = crate::Answers::default();
+        let clues = Clues::new(&answers, &focus);
         let edits = super::Python.edits(&program, &clues, 0.0..5.0);
         let gives_it =
             |edit: &Edit| program.edited(&edit.replacements).files[0].text.to_string().contains(mended);
@@ -85,13 +80,8 @@ fn each_slip_has_its_edit() {
 fn a_statement_that_starts_inside_a_syntax_error_can_be_guarded() {
     let text = "a b\nc = 1)\n    d e f() g h.i.j";
     let focus = [faultlens_core::Span::new(0, 0..text.len())];
-    let clues = Clues {
-        answers: &crate::Answers::default(),
-        unset: &[],
-        focus: &focus,
-        is_confined: false,
-        pieces: &[],
-    };
+    let answers = crate::Answers::default();
+    let clues = Clues::new(&answers, &focus);
     let edits = super::Python.edits(&Program::single("a.py", text), &clues, 0.0..9.0);
     assert!(edits.iter().all(|edit| !edit.replacements.is_empty()));
 }
